@@ -1,0 +1,3 @@
+"""Perceptron Lab: a simulator for teaching neural networks."""
+
+__version__ = "0.1.0"

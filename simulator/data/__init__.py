@@ -1,0 +1,1 @@
+"""Generated and bundled data sets, the table reader, coding and scaling."""

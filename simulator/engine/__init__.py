@@ -1,0 +1,1 @@
+"""Networks, kernels, learning rules, growing and pruning. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Settings, a run and its timeline, lessons and the saved file."""
