@@ -1,0 +1,176 @@
+"""Data sets that have a formula."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.arrays import Floats, Ints
+from simulator.data.dataset import Axis, Dataset, class_targets
+from simulator.data.split import split
+from simulator.notation import subscript
+
+
+@dataclass(frozen=True)
+class Request:
+    points: int
+    noise: float
+    classes: int
+    bits: int
+    random: np.random.Generator
+    turn: float = 0.0  # radians by which a drifting boundary has moved
+
+    def jitter(self, values: Floats) -> Floats:
+        return values + self.noise * self.random.normal(size=values.shape)
+
+    def labels(self, classes: int = 2) -> Ints:
+        return np.arange(self.points) % classes
+
+    def square(self, half_width: float, axes: int = 2) -> Floats:
+        return self.random.uniform(-half_width, half_width, (self.points, axes))
+
+
+Sample = tuple[Floats, Floats | Ints]  # points, and whole-number labels or real targets
+
+
+class Generator(NamedTuple):
+    label: str
+    sample: Callable[[Request], Sample]
+    uses: tuple[str, ...] = ("points", "noise", "validation")  # the settings that shape it
+    truth: Callable[[Floats], Floats] | None = None  # the noiseless function, or the posterior
+    scale: float = 1.0  # of the inputs: the network is given them divided by this
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
+
+
+def _truth_table(bits: int) -> Floats:
+    return np.array(list(product((0.0, 1.0), repeat=bits)))
+
+
+def _gate(*outputs: int) -> Callable[[Request], Sample]:
+    return lambda _: (_truth_table(2), np.array(outputs))
+
+
+def parity(request: Request) -> Sample:
+    rows = _truth_table(request.bits)
+    return 2 * rows - 1, rows.sum(axis=1).astype(np.int64) % 2
+
+
+def blobs(request: Request) -> Sample:
+    """Discs that do not touch until noise is added, so a perceptron can separate two of them."""
+    labels, random = request.labels(request.classes), request.random
+    centres = _polar(1.3, np.pi * (2 * labels / request.classes + 1.25))
+    reach = min(0.95, 1.15 * np.sin(np.pi / request.classes))
+    radius = reach * np.sqrt(random.uniform(size=len(labels)))
+    offsets = _polar(radius, random.uniform(0, 2 * np.pi, len(labels)))
+    return request.jitter(centres + offsets), labels
+
+
+def circles(request: Request) -> Sample:
+    labels, random = request.labels(), request.random
+    inner, outer = (
+        0.85 * np.sqrt(random.uniform(size=len(labels))),
+        random.uniform(1.4, 2, len(labels)),
+    )
+    angle = random.uniform(0, 2 * np.pi, len(labels))
+    return request.jitter(_polar(np.where(labels, inner, outer), angle)), labels
+
+
+def moons(request: Request) -> Sample:
+    labels = request.labels()
+    arc = _polar(1.4, request.random.uniform(-np.pi / 2, np.pi / 2, len(labels))) - (0.7, 0.35)
+    return request.jitter(arc * np.where(labels, -1, 1)[:, None]), labels
+
+
+def checkerboard(request: Request) -> Sample:
+    points = request.square(2)
+    return request.jitter(points), np.floor(points).sum(axis=1).astype(np.int64) % 2
+
+
+def spirals(request: Request) -> Sample:
+    """With 194 points and no noise, those of Lang and Witbrock, at 1/2.7 of their size."""
+    labels = request.labels()
+    i = np.linspace(0, 96, (len(labels) + 1) // 2).repeat(2)[: len(labels)]
+    arm = _polar(6.5 * (104 - i) / 104, i * np.pi / 16) / 2.7
+    return request.jitter(arm * np.where(labels, 1, -1)[:, None]), labels
+
+
+def gaussians(request: Request) -> Sample:
+    """Unit variance about −1 and +1, so the posterior is sigmoid(2x)."""
+    labels = request.labels()
+    return (request.random.normal(size=len(labels)) + 2 * labels - 1)[:, None], labels
+
+
+def drift(request: Request) -> Sample:
+    points = request.square(2)
+    side = points @ (np.cos(request.turn), np.sin(request.turn))
+    return request.jitter(points), (side > 0).astype(np.int64)
+
+
+def _function(
+    label: str, truth: Callable[[Floats], Floats], half_width: float, axes: int, scale: float = 1.0
+) -> Generator:
+    def sample(request: Request) -> Sample:
+        points = request.square(half_width, axes)
+        return points, request.jitter(truth(points))
+
+    return Generator(label, sample, truth=truth, scale=scale)
+
+
+GENERATORS = {
+    "and": Generator("AND", _gate(0, 0, 0, 1), ()),
+    "or": Generator("OR", _gate(0, 1, 1, 1), ()),
+    "nand": Generator("NAND", _gate(1, 1, 1, 0), ()),
+    "xor": Generator("XOR", _gate(0, 1, 1, 0), ()),
+    "parity": Generator("Parity", parity, ("bits",)),
+    "blobs": Generator("Blobs", blobs, ("points", "noise", "validation", "classes")),
+    "circles": Generator("Circles", circles),
+    "moons": Generator("Moons", moons),
+    "checkerboard": Generator("Checkerboard", checkerboard),
+    "spirals": Generator("Two spirals", spirals),
+    "gaussians": Generator(
+        "Two Gaussians", gaussians, ("points", "validation"), lambda x: (1 + np.tanh(x[:, 0])) / 2
+    ),
+    "drift": Generator("Turning boundary", drift, ("points", "noise", "validation", "drift")),
+    "line": _function("Straight line", lambda x: 0.8 * x[:, 0] + 0.5, 2, 1),
+    "sine": _function("sin 6x", lambda x: np.sin(6 * x[:, 0]), 0.5, 1, scale=12**-0.5),
+    "surface": _function("Surface", lambda x: np.sin(1.5 * x[:, 0]) * np.cos(1.2 * x[:, 1]), 2, 2),
+}
+
+
+def generate(key: str, request: Request, validation: float, seed: int) -> Dataset:
+    generator = GENERATORS[key]
+    points, answers = generator.sample(request)
+    classify = answers.dtype.kind == "i"
+    labels = answers.astype(np.int64) if classify else np.zeros(len(points), dtype=np.int64)
+    count = request.classes if "classes" in generator.uses else 2
+    return Dataset(
+        name=generator.label,
+        points=points / generator.scale,
+        targets=class_targets(labels, count) if classify else answers[:, None].astype(np.float64),
+        membership=split(labels, validation if "validation" in generator.uses else 0, seed),
+        axes=numbered_axes("x", points.shape[1], generator.scale),
+        outputs=numbered_axes("y", count if classify and count > 2 else 1),
+        classes=tuple(str(label + (count > 2)) for label in range(count)) if classify else (),
+    )
+
+
+def numbered_axes(letter: str, count: int, scale: float = 1.0) -> tuple[Axis, ...]:
+    names = [letter] if count == 1 else [letter + subscript(i + 1) for i in range(count)]
+    return tuple(Axis(name, scale=scale) for name in names)
+
+
+def typed_examples(points: Floats, targets: Floats) -> Dataset:
+    """A textbook exercise: every row is trained on, and nothing is scaled."""
+    return Dataset(
+        name="Typed examples",
+        points=points,
+        targets=targets,
+        membership=np.zeros(len(points), dtype=np.int64),
+        axes=numbered_axes("x", points.shape[1]),
+        outputs=numbered_axes("y", targets.shape[1]),
+    )

@@ -1,0 +1,135 @@
+"""A run between two updates: all that is needed to show it, or to carry on from it exactly."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from simulator.arrays import Floats, Ints
+from simulator.data.dataset import TRAIN, VALIDATION, Dataset
+from simulator.engine import learner as learning
+from simulator.engine import measures
+from simulator.engine.kernels.layout import Examples
+from simulator.engine.learner import Clock, Learner
+from simulator.engine.measures import Score
+from simulator.engine.network import Network, Structure
+from simulator.experiment import setup
+from simulator.experiment.record import Record
+from simulator.experiment.settings import Settings
+from simulator.experiment.settings.network import Output
+from simulator.experiment.tuning.state import Tuning
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    settings: Settings
+    data: Dataset
+    learner: Learner
+    record: Record = field(default_factory=Record)
+    tuning: Tuning | None = None  # of the procedure under way
+    untuned: Network | None = None  # the network before a procedure grew or pruned it
+
+    @property
+    def network(self) -> Network:
+        return self.learner.network
+
+    @property
+    def structure(self) -> Structure:
+        return self.learner.network.structure
+
+    @property
+    def clock(self) -> Clock:
+        return self.learner.clock
+
+    @property
+    def update(self) -> int:
+        return self.learner.clock.update
+
+    @property
+    def training_size(self) -> int:
+        return len(self.data.parts[TRAIN].rows)
+
+    @property
+    def has_validation(self) -> bool:
+        return len(self.data.parts[VALIDATION].rows) > 0
+
+    @property
+    def batch_size(self) -> int:
+        return self.settings.method.batch_size(self.training_size)
+
+    @property
+    def epochs(self) -> float:
+        """With the part of the present epoch that is done."""
+        return self.clock.epoch + self.clock.position / self.training_size
+
+    @property
+    def output(self) -> Output:
+        return setup.output_for(self.settings, self.data)
+
+    def examples(self, part: int = TRAIN) -> Examples:
+        """With the targets that the output units aim at: ±1 for classes if they are two-sided."""
+        _, inputs, targets = self.data.parts[part]
+        low = self.output.low if self.data.classes else 0.0
+        return Examples(inputs, np.where(targets > 0.5, 1.0, low) if low else targets)
+
+    def score(self, part: int) -> Score:
+        """NaN where the part is empty. Accuracy is NaN for regression."""
+        error, accuracy = measures.score(self.network, self.examples(part))
+        return Score(error, accuracy if self.data.classes else np.nan)
+
+    @cached_property
+    def log_row(self) -> Floats:
+        """The errors now, in the columns of the history."""
+        parts = self.examples(TRAIN), self.examples(VALIDATION)
+        return learning.log_row(self.learner, self.settings.method, *parts)
+
+    @property
+    def next_rows(self) -> Ints:
+        """The examples of the next update, counted among the training examples."""
+        return self.learner.next_rows(self.settings.method, self.training_size)
+
+    @property
+    def has_mistake_next(self) -> bool:
+        (inputs, targets), rows = self.examples(), self.next_rows
+        return measures.score(self.network, Examples(inputs[rows], targets[rows])).accuracy < 1
+
+    def updates_until(self, epoch: int) -> int:
+        return self.learner.updates_until(epoch, self.settings.method, self.training_size)
+
+    def with_network(self, network: Network) -> Moment:
+        """After an edit of the network. The settings follow its layers."""
+        structure = network.structure
+        kinds = structure.activations[:-1] or self.settings.activation
+        kinds = kinds[:1] if len(set(kinds)) == 1 else kinds
+        settings = replace(self.settings, hidden=structure.hidden, activation=kinds)
+        return replace(self, settings=settings, learner=self.learner.with_network(network))
+
+    def with_data(self, data: Dataset) -> Moment:
+        """Other examples of the same shape. The epoch goes on from where it is."""
+        position = min(self.clock.position, len(data.parts[TRAIN].rows) - 1)
+        same_rows = np.array_equal(data.membership, self.data.membership)
+        learner = replace(
+            self.learner,
+            clock=self.clock._replace(position=position),
+            order=self.learner.order if same_rows else None,
+        )
+        return replace(self, data=data, learner=learner)
+
+    def with_fresh_record(self) -> Moment:
+        """Errors from before an edit of the network or data say nothing about those after it."""
+        return replace(self, record=Record().after(self.log_row[None]))
+
+    def trained(self, updates: int, until_mistake: bool = False) -> tuple[Moment, Floats]:
+        """Some updates later under the present settings, with a log row for each epoch ended."""
+        drifts = self.settings.data == "drift"
+        if drifts:
+            updates = min(updates, self.updates_until(self.clock.epoch + 1))
+        parts = self.examples(TRAIN), self.examples(VALIDATION)
+        method = self.settings.method
+        learner, log = learning.train(self.learner, method, *parts, updates, until_mistake)
+        data = self.data
+        if drifts and len(log):
+            data = setup.make_dataset(self.settings, epoch=learner.clock.epoch)
+        return replace(self, learner=learner, data=data, record=self.record.after(log)), log

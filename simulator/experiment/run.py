@@ -1,0 +1,229 @@
+"""One network learning one data set. The window, the command line and the API all drive this."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Concatenate, ParamSpec
+
+import numpy as np
+
+from simulator.arrays import Floats
+from simulator.engine.kernels.epochs import TRAIN_ERROR, UPDATE, VALIDATION_ERROR
+from simulator.engine.network import MAX_WEIGHT
+from simulator.errors import InputError
+from simulator.experiment import changes, pauses, setup
+from simulator.experiment.edits import Edit
+from simulator.experiment.moment import Moment
+from simulator.experiment.pauses import Pause, Reason
+from simulator.experiment.settings import SPECS, Settings, Stops, read_values
+from simulator.experiment.settings.declare import Effect
+from simulator.experiment.setup import Tables
+from simulator.experiment.timeline import Timeline, next_checkpoint
+from simulator.experiment.tuning import procedures
+
+Arguments = ParamSpec("Arguments")
+FULL_DETAIL = 5
+
+
+@dataclass(eq=False)
+class Run:
+    """Its fields are immutable, so `copy.copy` gives a run that goes its own way."""
+
+    moment: Moment
+    timeline: Timeline
+    stops: Stops
+    detail: int = FULL_DETAIL  # see `next_checkpoint`
+    held: frozenset[Reason] = frozenset()  # the conditions that held after the last epoch
+    returned_to: int | None = None  # where early stopping last went back to; it does so once
+
+    @classmethod
+    def start(cls, tables: Tables | None = None, /, **given: Any) -> Run:
+        values, stops = _sorted_out(given)
+        values = changes.with_companions(values, Settings.rule)
+        settings = Settings(**({**values, "data": "table"} if tables else values))
+        first = changes.first_moment(settings, setup.make_dataset(settings, tables))
+        return cls.from_moment(first, Stops(**stops))
+
+    @classmethod
+    def from_moment(cls, moment: Moment, stops: Stops) -> Run:
+        """A run whose update 0 is `moment`."""
+        setup.check_together(moment.settings, moment.data, moment.network)
+        moment = procedures.begin(moment).with_fresh_record()
+        return cls(moment, Timeline.starting(moment), stops)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Every setting by its key."""
+        return asdict(self.moment.settings) | asdict(self.stops)
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.moment.update < self.timeline.head.update
+
+    def apply(
+        self,
+        edit: Callable[Concatenate[Moment, Arguments], Edit],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Edit:
+        """Make one of the edits in `edits` now. If the run was rewound, its future is dropped."""
+        done = edit(self.moment, *args, **kwargs)
+        if done.restarts:
+            fresh = Run.from_moment(done.moment, self.stops)
+            self.moment, self.timeline = fresh.moment, fresh.timeline
+        else:
+            setup.check_together(done.moment.settings, done.moment.data, done.moment.network)
+            self._pin(done.moment, done.label)
+        self.held, self.returned_to = frozenset(), None
+        return done
+
+    def change(self, tables: Tables | None = None, /, **given: Any) -> Edit | None:
+        """Change settings. None if nothing that affects the weights is different."""
+        values, stops = _sorted_out(given)
+        differs = any(new != getattr(self.moment.settings, key) for key, new in values.items())
+        done = self.apply(changes.change, values, tables) if differs or tables else None
+        if stops:
+            self.stops = replace(self.stops, **stops)
+            self.held, self.returned_to = frozenset(), None
+        return done
+
+    def train(self, epochs: int | None = None, *, updates: int | None = None) -> Pause:
+        """Exactly so many more epochs or updates; with neither, until the run pauses by itself."""
+        if epochs is None and updates is None:
+            return self._train_until_pause()
+        if min(epochs or 0, updates or 0) < 0:
+            raise InputError("The number of epochs or updates cannot be negative.")
+        last_epoch, last_update = (
+            self.moment.clock.epoch + (epochs or 0),
+            self.moment.update + (updates or 0),
+        )
+        while self.moment.clock.epoch < last_epoch or self.moment.update < last_update:
+            left = (
+                self.moment.updates_until(last_epoch)
+                if epochs
+                else last_update - self.moment.update
+            )
+            pause = self.advance(left, Stops())
+            if pause and pause.reason is Reason.DIVERGED:
+                return pause
+        reason = Reason.UPDATES if epochs is None else Reason.EPOCHS
+        return pauses.explained(reason, self.stops, self.moment)
+
+    def _train_until_pause(self) -> Pause:
+        stops = self.stops
+        if not procedures.is_active(self.moment) and stops.stop_epoch <= self.moment.clock.epoch:
+            stops = replace(stops, early_stopping=True)  # something has to end it
+        self.returned_to = None
+        while True:
+            pause = self.advance(sys.maxsize, stops)
+            if pause and pause.reason is not Reason.DECISION:
+                return pause
+
+    def advance(self, updates: int, stops: Stops | None = None) -> Pause | None:
+        """One short stretch of at most `updates` updates, or one decision of a procedure.
+
+        A rewound run follows its recorded future, edits included.
+        """
+        stops, before, rewound = stops or self.stops, self.moment, self.is_rewound
+        if not rewound and (decision := procedures.decide(before)):
+            self._pin(decision.moment, decision.label)
+            return Pause(Reason.TUNED if decision.finished else Reason.DECISION, decision.label)
+        recorded = self.timeline.following(before.update) if rewound else None
+        goal = recorded.moment.update if recorded else next_checkpoint(before, self.detail)
+        updates = min(updates, next_checkpoint(before, 0) - before.update, goal - before.update)
+        after, log, reason = self._stretch(updates, stops)
+        if recorded:
+            self.moment = recorded.moment if after.update == goal else after
+        else:
+            self.moment = after
+            self.timeline = self.timeline.extended(after, log, keep=after.update == goal)
+        return self._paused(reason, stops) if reason else None
+
+    def _stretch(self, updates: int, stops: Stops) -> tuple[Moment, Floats, Reason | None]:
+        """Train on, then go over the ground again as far as the first thing that had to stop it.
+
+        So the kernels know nothing of stopping, and where a run pauses depends on no clock.
+        """
+        before, until_mistake = self.moment, stops.stop_mistake and bool(self.moment.data.classes)
+        after, log = procedures.advance(before, updates, until_mistake)
+        reason = None
+        if not _is_sound(after, log):
+            after, log = _last_sound(before, after.update - before.update)
+            reason = Reason.DIVERGED
+        if len(log):
+            holds = pauses.conditions(stops, before, log)
+            onset, due = pauses.first_onset(holds, self.held), procedures.first_due(before, log)
+            last = min(len(log) - 1 if due is None else due, onset[0] if onset else len(log))
+            self.held = frozenset(reason for reason, series in holds.items() if series[last])
+            if onset or due is not None:
+                reason = onset[1] if onset and onset[0] == last else None
+                if log[last, UPDATE] < after.update:
+                    after, log = procedures.advance(before, int(log[last, UPDATE]) - before.update)
+        if reason is None and until_mistake and after.has_mistake_next:
+            reason = Reason.MISTAKE
+        return after, log, reason
+
+    def _paused(self, reason: Reason, stops: Stops) -> Pause | None:
+        if reason is Reason.EARLY and self.returned_to == self.moment.record.update:
+            return None
+        pause = pauses.explained(reason, stops, self.moment)
+        if reason is Reason.EARLY:
+            self.returned_to = self.moment.record.update
+            self.seek(self.returned_to)
+        elif reason is Reason.DIVERGED and not self.is_rewound:
+            # Without this, momentum would throw the weights out again at any rate.
+            calmed = replace(self.moment.learner, memory=None)
+            self._pin(replace(self.moment, learner=calmed), "Diverged")
+        return pause
+
+    def seeking(self, update: int) -> Iterator[float]:
+        """Go to an update of the past, yielding progress. Abandoned, it changes nothing."""
+        update = min(max(update, self.timeline.horizon), self.timeline.head.update)
+        moment = self.timeline.base(update)
+        if moment.update <= self.moment.update <= update:
+            moment = self.moment
+        first = moment.update
+        while moment.update < update:
+            moment = replayed(moment, min(update, next_checkpoint(moment, 0)))
+            yield (moment.update - first) / (update - first)
+        self.moment, self.held = moment, frozenset()
+
+    def seek(self, update: int) -> None:
+        for _ in self.seeking(update):
+            pass
+
+    def _pin(self, moment: Moment, label: str) -> None:
+        self.moment, self.timeline = moment, self.timeline.edited(moment, label)
+
+
+def replayed(moment: Moment, update: int) -> Moment:
+    """The moment at a later update, with no edit on the way."""
+    while moment.update < update:
+        moment = procedures.advance(moment, update - moment.update)[0]
+    return moment
+
+
+def _sorted_out(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Checked values for Settings, and for Stops."""
+    values = read_values(given)
+    stops = {key: value for key, value in values.items() if SPECS[key].effect is Effect.PAUSE}
+    return {key: value for key, value in values.items() if key not in stops}, stops
+
+
+def _is_sound(moment: Moment, log: Floats) -> bool:
+    errors = log[:, [TRAIN_ERROR, VALIDATION_ERROR][: 1 + moment.has_validation]]
+    return bool(np.abs(moment.network.weights).max() <= MAX_WEIGHT and np.isfinite(errors).all())
+
+
+def _last_sound(before: Moment, unsound: int) -> tuple[Moment, Floats]:
+    sound, result = 0, (before, before.log_row[None][:0])
+    while unsound - sound > 1:
+        middle = (sound + unsound) // 2
+        trial = procedures.advance(before, middle)
+        if _is_sound(*trial):
+            sound, result = middle, trial
+        else:
+            unsound = middle
+    return result

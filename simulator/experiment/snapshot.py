@@ -1,0 +1,53 @@
+"""The work at one instant."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from simulator.arrays import Floats
+from simulator.experiment.comparison import Comparison
+from simulator.experiment.lessons.model import Lesson, Scene
+from simulator.experiment.moment import Moment
+from simulator.experiment.run import Run
+from simulator.experiment.stepping import Cursor
+
+
+class Ghost(NamedTuple):
+    """The curve of a run that was left behind."""
+
+    label: str  # the edit that left it
+    history: Floats
+
+
+class Place(NamedTuple):
+    """Where in a lesson the work is."""
+
+    lesson: Lesson
+    variant: str = ""
+    step: int | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.lesson.scene(self.variant, self.step)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The work at one instant, for views to draw, for undo to keep and for a file to hold."""
+
+    run: Run  # a copy that nothing changes
+    ghosts: tuple[Ghost, ...] = ()
+    comparison: Comparison | None = None
+    entrant: int | None = None  # which of the comparison's runs is the selected one
+    place: Place | None = None
+    cursor: Cursor | None = None
+
+    @property
+    def moment(self) -> Moment:
+        return self.run.moment
+
+    @property
+    def is_comparing(self) -> bool:
+        """Whether running advances the comparison, and not the selected run alone."""
+        return bool(
+            self.comparison and self.entrant is not None and not self.comparison.is_finished
+        )

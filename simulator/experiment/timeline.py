@@ -1,0 +1,175 @@
+"""A run's past: checkpoints to replay from, the errors after each epoch, and marks for edits."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.arrays import Floats
+from simulator.engine.kernels.epochs import EPOCH, UPDATE
+from simulator.engine.method import NEWTON
+from simulator.experiment.moment import Moment
+
+BUDGET = 96 * 2**20  # bytes; undo has the rest of history's 128 MB
+MAX_CHECKPOINTS = 8192
+MAX_MARKS = 2000
+HISTORY_BITS = 12  # every epoch up to 2¹², then every second one up to 2¹³, and so on
+_OVERHEAD = 2000  # bytes of Python objects in a checkpoint
+_WORK_BETWEEN_CHECKPOINTS = 3e7  # in links used; some 20 ms
+
+
+class Checkpoint(NamedTuple):
+    moment: Moment
+    pinned: bool  # it follows an edit, so replay could not make it again
+
+
+class Mark(NamedTuple):
+    update: int
+    epochs: float
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    checkpoints: tuple[Checkpoint, ...]  # in order, one to an update at most
+    head: Moment  # the furthest the run has got
+    history: Floats  # rows as the training loop logs them, from epoch 0
+    marks: tuple[Mark, ...] = ()
+    size: int = 0  # bytes in the checkpoints after the first
+
+    @classmethod
+    def starting(cls, moment: Moment) -> Timeline:
+        return cls((Checkpoint(moment, True),), moment, moment.log_row[None])
+
+    @property
+    def horizon(self) -> int:
+        """The earliest update that can still be reached."""
+        return self.checkpoints[0].moment.update
+
+    def place(self, update: int) -> int:
+        """How many checkpoints lie at or before an update."""
+        return bisect_right(self.checkpoints, update, key=lambda point: point.moment.update)
+
+    def base(self, update: int) -> Moment:
+        """The moment to replay from to reach an update."""
+        if update >= self.head.update:
+            return self.head
+        return self.checkpoints[max(self.place(update), 1) - 1].moment
+
+    def following(self, update: int) -> Checkpoint:
+        """What is kept next after an update before the head."""
+        place = self.place(update)
+        return (
+            self.checkpoints[place]
+            if place < len(self.checkpoints)
+            else Checkpoint(self.head, False)
+        )
+
+    def is_edited_at(self, update: int) -> bool:
+        moment, pinned = self.checkpoints[max(self.place(update), 1) - 1]
+        return pinned and moment.update == update
+
+    def extended(self, moment: Moment, log: Floats, keep: bool) -> Timeline:
+        epochs = log[:, EPOCH].astype(np.int64)
+        rows = log[epochs % (1 << np.maximum(np.frexp(epochs)[1] - HISTORY_BITS, 0)) == 0]
+        history = np.concatenate([self.history, rows]) if len(rows) else self.history
+        timeline = replace(self, head=moment, history=history)
+        return timeline._keeping(Checkpoint(moment, False)) if keep else timeline
+
+    def edited(self, moment: Moment, label: str) -> Timeline:
+        """With `moment` as the new head. Whatever lay beyond it is dropped."""
+        update = moment.update
+        marks = tuple(mark for mark in self.marks if mark.update <= update)
+        if update == 0:
+            return replace(Timeline.starting(moment), marks=marks)
+        # One mark serves a paint stroke, which is many edits in a row.
+        if label and not (
+            marks and marks[-1].label == label and moment.epochs - marks[-1].epochs < 1
+        ):
+            marks = (*marks[1 - MAX_MARKS :], Mark(update, moment.epochs, label))
+        kept = self.checkpoints[: self.place(update - 1)]
+        if not kept:
+            return Timeline((Checkpoint(moment, True),), moment, self._until(update), marks)
+        size = self.size - _size(self.checkpoints[len(kept) - 1 :])
+        timeline = Timeline(kept, moment, self._until(update), marks, size)
+        return timeline._keeping(Checkpoint(moment, True))
+
+    def _until(self, update: int) -> Floats:
+        return self.history[: np.searchsorted(self.history[:, UPDATE], update, side="right")]
+
+    def _keeping(self, checkpoint: Checkpoint) -> Timeline:
+        size = self.size + _size((self.checkpoints[-1], checkpoint))
+        timeline = replace(self, checkpoints=(*self.checkpoints, checkpoint), size=size)
+        return timeline.within(BUDGET, MAX_CHECKPOINTS, forget_edits=True)
+
+    def within(self, budget: int, count: int, forget_edits: bool = False) -> Timeline:
+        """Thinned to fit. If edits alone pass the budget, the horizon can move up past them."""
+        points, size = self.checkpoints, self.size
+        while size > budget or len(points) > count:
+            thinner = _thinned(points, self.head.update)
+            if len(thinner) == len(points):
+                if not forget_edits:
+                    break
+                thinner = points[max(1, len(points) // 4) :]
+            points, size = thinner, _size(thinner)
+        return self if points is self.checkpoints else replace(self, checkpoints=points, size=size)
+
+    @classmethod
+    def of(
+        cls, points: tuple[Checkpoint, ...], head: Moment, history: Floats, marks: tuple[Mark, ...]
+    ) -> Timeline:
+        return cls(points, head, history, marks, _size(points))
+
+
+def next_checkpoint(moment: Moment, detail: int) -> int:
+    """2^detail checkpoints to each doubling of the updates, until they are some 20 ms apart.
+
+    The close early ones are the points of the weights' path, where it bends most.
+    """
+    work = moment.batch_size * (len(moment.structure.entries) + 150)
+    if moment.settings.method.kind.kernel == NEWTON:
+        work = 10 * work + (len(moment.network.weights) + 100) ** 3 // 8
+    widest = max(int(_WORK_BETWEEN_CHECKPOINTS / work), 1).bit_length() - 1
+    spacing = 1 << min(max(moment.update.bit_length() - 1 - detail, 0), widest)
+    return (moment.update // spacing + 1) * spacing
+
+
+def _thinned(points: tuple[Checkpoint, ...], head: int) -> tuple[Checkpoint, ...]:
+    """Without the quarter that leave the smallest gaps for their age, no two side by side."""
+    updates = np.array([point.moment.update for point in points] + [head], dtype=np.float64)
+    loose = np.array([i for i, point in enumerate(points) if not point.pinned][::2], dtype=np.int64)
+    loose = loose[loose > 0]
+    from_either_end = np.minimum(updates[loose], head - updates[loose]) + 1
+    gaps = (updates[loose + 1] - updates[loose - 1]) / np.sqrt(from_either_end)
+    dropped = set(loose[np.argsort(gaps)[: (len(loose) + 1) // 2]].tolist())
+    return tuple(point for i, point in enumerate(points) if i not in dropped)
+
+
+def arrays_of(moment: Moment) -> Iterator[np.ndarray]:
+    """The arrays that a moment keeps alive. Caches are allowed for by the caller."""
+    structure, data, learner = moment.structure, moment.data, moment.learner
+    yield from (moment.network.weights, data.points, data.targets, data.membership)
+    yield from (structure.sources, structure.targets, structure.entries, structure.initial)
+    yield from (structure.frozen, structure.pruned, *(learner.memory or ()))
+    if learner.order is not None:
+        yield learner.order
+
+
+def added_size(earlier: Moment, later: Moment) -> int:
+    """The bytes that `later` holds and `earlier` does not."""
+    shared = {id(array) for array in arrays_of(earlier)}
+    size = _OVERHEAD + sum(array.nbytes for array in arrays_of(later) if id(array) not in shared)
+    if later.data is not earlier.data:  # its parts are cached copies
+        size += _OVERHEAD + later.data.points.nbytes + later.data.targets.nbytes
+    if later.structure is not earlier.structure:  # and so are its plan and indices
+        size += 2 * _OVERHEAD + 2 * later.structure.entries.nbytes
+    return size
+
+
+def _size(points: tuple[Checkpoint, ...]) -> int:
+    return sum(added_size(a.moment, b.moment) for a, b in pairwise(points))
