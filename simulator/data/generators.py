@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.arrays import Floats, Ints
-from simulator.data.dataset import Axis, Dataset, class_targets
+from simulator.arrays import Bools, Floats, Ints
+from simulator.data.dataset import TRAIN, Axis, Dataset, class_targets
 from simulator.data.split import split
 from simulator.notation import subscript
 
@@ -41,6 +41,8 @@ class Generator(NamedTuple):
     uses: tuple[str, ...] = ("points", "noise", "validation")  # the settings that shape it
     truth: Callable[[Floats], Floats] | None = None  # the noiseless function, or the posterior
     scale: float = 1.0  # of the inputs: the network is given them divided by this
+    names: tuple[str, ...] = ()  # of the inputs, where they are not just numbered
+    mislabelled: float = 0.0  # the share of the training examples put in the other class
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -121,6 +123,40 @@ def _function(
     return Generator(label, sample, truth=truth, scale=scale)
 
 
+_ROBOTS = {
+    "head": ("round", "square", "octagon"),
+    "body": ("round", "square", "octagon"),
+    "smiling": ("yes", "no"),
+    "holding": ("sword", "balloon", "flag"),
+    "jacket": ("red", "yellow", "green", "blue"),
+    "tie": ("yes", "no"),
+}
+
+
+def _monks(number: int, rule: Callable[[Ints], Bools], mislabelled: float = 0.0) -> Generator:
+    """Thrun et al. 1991: all 432 robots. `rule` reads [attribute, robot], values counted from 0."""
+
+    def sample(_: Request) -> Sample:
+        sizes = [len(values) for values in _ROBOTS.values()]
+        robots = np.indices(sizes).reshape(len(sizes), -1)
+        columns = [np.eye(size)[values] for size, values in zip(sizes, robots, strict=True)]
+        return np.hstack(columns), rule(robots).astype(np.int64)
+
+    names = tuple(f"{name} = {value}" for name, values in _ROBOTS.items() for value in values)
+    label = f"MONK's problem {number}"
+    return Generator(label, sample, ("validation",), names=names, mislabelled=mislabelled)
+
+
+def _irrelevant(signals: int = 3, noises: int = 7) -> Generator:
+    def truth(x: Floats) -> Floats:
+        return np.tanh(1.5 * x[:, 0]) - 0.6 * x[:, 1] + 0.5 * np.sin(1.5 * x[:, 2])
+
+    names = [f"x{subscript(i + 1)}" for i in range(signals)]
+    names += [f"noise{subscript(i + 1)}" for i in range(noises)]
+    # Uniform in ±√3, each input has variance 1, so the sizes of their weights can be compared.
+    return _function("Irrelevant inputs", truth, 3**0.5, len(names))._replace(names=tuple(names))
+
+
 GENERATORS = {
     "and": Generator("AND", _gate(0, 0, 0, 1), ()),
     "or": Generator("OR", _gate(0, 1, 1, 1), ()),
@@ -139,6 +175,10 @@ GENERATORS = {
     "line": _function("Straight line", lambda x: 0.8 * x[:, 0] + 0.5, 2, 1),
     "sine": _function("sin 6x", lambda x: np.sin(6 * x[:, 0]), 0.5, 1, scale=12**-0.5),
     "surface": _function("Surface", lambda x: np.sin(1.5 * x[:, 0]) * np.cos(1.2 * x[:, 1]), 2, 2),
+    "irrelevant": _irrelevant(),
+    "monks-1": _monks(1, lambda a: (a[0] == a[1]) | (a[4] == 0)),
+    "monks-2": _monks(2, lambda a: (a == 0).sum(axis=0) == 2),
+    "monks-3": _monks(3, lambda a: (a[4] == 2) & (a[3] == 0) | (a[4] != 3) & (a[1] != 2), 0.05),
 }
 
 
@@ -148,12 +188,17 @@ def generate(key: str, request: Request, validation: float, seed: int) -> Datase
     classify = answers.dtype.kind == "i"
     labels = answers.astype(np.int64) if classify else np.zeros(len(points), dtype=np.int64)
     count = request.classes if "classes" in generator.uses else 2
+    membership = split(labels, validation if "validation" in generator.uses else 0, seed)
+    if generator.mislabelled:
+        rows = request.random.permutation(np.flatnonzero(membership == TRAIN))
+        labels[rows[: round(generator.mislabelled * len(rows))]] ^= 1
+    named = tuple(Axis(name) for name in generator.names)
     return Dataset(
         name=generator.label,
         points=points / generator.scale,
         targets=class_targets(labels, count) if classify else answers[:, None].astype(np.float64),
-        membership=split(labels, validation if "validation" in generator.uses else 0, seed),
-        axes=numbered_axes("x", points.shape[1], generator.scale),
+        membership=membership,
+        axes=named or numbered_axes("x", points.shape[1], generator.scale),
         outputs=numbered_axes("y", count if classify and count > 2 else 1),
         classes=tuple(str(label + (count > 2)) for label in range(count)) if classify else (),
     )
