@@ -45,6 +45,8 @@ def add_link(network: Network, link: LinkId) -> Network:
     """A link of weight zero between any two layers. Its ends may be given either way round."""
     structure = network.structure
     ends = [structure.position(unit) for unit in link]
+    if None in ends:
+        raise InputError("One of those units is no longer in the network.")
     source, target = sorted(end for end in ends if end is not None)
     if structure.layer_of[source] == structure.layer_of[target] or structure.layer_of[target] < 1:
         raise InputError("A link must join two different layers, and cannot lead into an input.")
@@ -79,6 +81,8 @@ def add_units(network: Network, layer: int, count: int, wiring: Wiring) -> Netwo
 def remove_units(network: Network, units: list[int], wiring: Wiring) -> Network:
     """When a layer's last unit goes, the layers on either side of it are linked."""
     draft = Draft.of(network)
+    if any(set(draft.layers[end].units) <= set(units) for end in (0, -1)):
+        raise InputError("A network needs at least one input and one output.")
     numbers = {id(layer): number for number, layer in enumerate(draft.layers)}
     draft.remove_units(units)
     for below, above in zip(draft.layers, draft.layers[1:], strict=False):

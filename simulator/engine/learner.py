@@ -15,6 +15,7 @@ from simulator.engine.kernels.compiler import index
 from simulator.engine.kernels.layout import Examples, Indices
 from simulator.engine.method import NEWTON, Method
 from simulator.engine.network import Network
+from simulator.errors import InputError
 
 
 class Clock(NamedTuple):
@@ -104,6 +105,7 @@ def train(
     """
     network = learner.network
     training, validation = (measures.checked(network, part) for part in (training, validation))
+    _check_epoch(learner, len(training.inputs))
     if method.kind.kernel == NEWTON:
         return _train_by_newton(learner, method, training, validation, updates, until_mistake)
     count, rule = len(training.inputs), method.for_kernel(network.structure)
@@ -139,6 +141,16 @@ def train(
         None if logged else learner.order,
     )
     return trained, log[:logged]
+
+
+def _check_epoch(learner: Learner, count: int) -> None:
+    """Kernels do not check their bounds, so it is done here."""
+    if count == 0:
+        raise InputError("There are no training examples to learn from.")
+    order = learner.order
+    fits = order is None or (len(order) == count and 0 <= order.min() <= order.max() < count)
+    if not (fits and 0 <= learner.clock.position < count):
+        raise InputError("This epoch was begun on other examples. Reset the run to use these.")
 
 
 def log_row(learner: Learner, method: Method, training: Examples, validation: Examples) -> Floats:

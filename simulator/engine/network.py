@@ -18,6 +18,9 @@ CONSTANT = 0  # the position and the id of the unit that is always 1; a bias is 
 MAX_LINKS = 5_000_000
 MAX_WEIGHT = 1e9  # beyond this a run has diverged, though nothing has overflowed yet
 
+# Each output activation with whether its error is cross-entropy.
+_OUTPUTS = {(name, name == "softmax") for name in ACTIVATIONS} | {("sigmoid", True)}
+
 
 class LinkId(NamedTuple):
     """A link by the ids of its ends, which outlast changes to the rest of the network."""
@@ -125,6 +128,7 @@ class Structure:
             and min(self.sizes) >= 1
             and set(self.activations) <= set(ACTIVATIONS)
             and "softmax" not in self.activations[:-1]
+            and (self.activations[-1], self.cross_entropy) in _OUTPUTS
             and self.ids.shape == (1 + sum(self.sizes),)
             and len(self._positions) == len(self.ids)
             and self.ids[0] == self.ids.min() == CONSTANT
@@ -150,6 +154,11 @@ class Network:
 
     structure: Structure
     weights: Floats
+
+    def __post_init__(self) -> None:
+        if self.weights.shape != self.structure.initial.shape:  # kernels would read past the end
+            expected, given = len(self.structure.initial), self.weights.size
+            raise InputError(f"The network takes {expected} weights, but was given {given}.")
 
     def with_weights(self, weights: Floats) -> Network:
         return Network(self.structure, weights)

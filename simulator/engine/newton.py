@@ -71,4 +71,5 @@ def step(
         if penalised_error(network.with_weights(trial), method, examples) < before:
             return network.with_weights(trial), max(damping / DAMPING_FACTOR, LEAST_DAMPING)
         damping *= DAMPING_FACTOR
-    return network, MOST_DAMPING
+    # At a minimum. Kept this high, μ would leave steps too small to notice a change of the data.
+    return network, method.damping
