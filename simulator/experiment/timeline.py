@@ -17,6 +17,7 @@ from simulator.experiment.moment import Moment
 
 BUDGET = 96 * 2**20  # bytes; undo has the rest of history's 128 MB
 MAX_CHECKPOINTS = 8192
+SEEKABLE = 1024  # loose checkpoints that are enough to seek in 100 million updates within 200 ms
 MAX_MARKS = 2000
 HISTORY_BITS = 12  # every epoch up to 2¹², then every second one up to 2¹³, and so on
 _OVERHEAD = 2000  # bytes of Python objects in a checkpoint
@@ -118,6 +119,11 @@ class Timeline:
                 thinner = points[max(1, len(points) // 4) :]
             points, size = thinner, _size(thinner)
         return self if points is self.checkpoints else replace(self, checkpoints=points, size=size)
+
+    def lightened(self, budget: int, count: int) -> Timeline:
+        """With so many bytes and checkpoints at most beyond those that the edits need."""
+        pinned = tuple(point for point in self.checkpoints if point.pinned)
+        return self.within(_size(pinned) + budget, len(pinned) + count)
 
     @classmethod
     def of(

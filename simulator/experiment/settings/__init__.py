@@ -29,7 +29,8 @@ class Settings(TuningSettings, TrainingSettings, NetworkSettings, DataSettings):
 
     @cached_property
     def method(self) -> Method:
-        key = int(Stream.ORDER.generator(self.seed, self.draw).integers(1, 2**62))
+        # Saved runs replay from this, and raw bits are all that NumPy promises never to change.
+        key = Stream.ORDER.generator(self.seed, self.draw).bit_generator.random_raw() // 4 + 1
         shared = {f.name: getattr(self, f.name) for f in fields(Method) if f.name in SPECS}
         return Method(**shared, shuffle_key=key if self.shuffle else 0)
 
