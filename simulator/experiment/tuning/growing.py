@@ -1,0 +1,171 @@
+"""Dynamic node creation and cascade correlation: when to add a unit, and when to stop."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from simulator.arrays import Floats
+from simulator.data.dataset import TRAIN
+from simulator.engine import builders, cascade, growth, newton
+from simulator.engine.cascade import Course, Race
+from simulator.engine.kernels.epochs import EPOCH, UPDATE
+from simulator.engine.learner import whole_epochs_later
+from simulator.engine.method import NEWTON
+from simulator.engine.network import MAX_LINKS, Network
+from simulator.experiment import setup
+from simulator.experiment.moment import Moment
+from simulator.experiment.settings import MAX_HIDDEN_LAYERS
+from simulator.experiment.settings.tuning import CASCADE, DNC
+from simulator.experiment.tuning import phases
+from simulator.experiment.tuning.phases import Decision
+from simulator.experiment.tuning.state import Search, Tuning
+from simulator.notation import counted
+from simulator.streams import Stream
+
+WORTH_A_UNIT = 0.02  # the share of the loss that a larger network must save
+SOLVED_MISS = 0.4  # Fahlman's: every output this near its target of 0 or 1
+SOLVED_VARIANCE = 0.001  # in regression, the share of the variance that may stay unexplained
+RACE_EPOCHS = 300
+_STRETCH_WORK = 2e7  # multiplications in a stretch of the race
+
+
+def first_network(moment: Moment) -> Network:
+    """One hidden unit for node creation, none for a cascade."""
+    settings = replace(moment.settings, hidden=(1,) if moment.settings.grow == DNC else ())
+    return setup.make_network(replace(settings, initial_range=-1.0), moment.data)
+
+
+def decide(moment: Moment, tuning: Tuning) -> Decision | None:
+    if tuning.race:
+        return _install(moment, tuning, tuning.race) if _is_won(moment, tuning.race) else None
+    if not phases.is_over(moment, tuning):
+        return None
+    search = _judged(moment, tuning)
+    tuning = replace(tuning, search=search)
+    if reason := _reason_to_stop(moment, search):
+        return _finish(moment, tuning, search.kept, reason)
+    number = sum(moment.structure.hidden) + 1
+    wiring, activation = _wiring(moment), _activation(moment)
+    if tuning.grow == CASCADE:
+        race = Race.starting(course_of(moment), moment.settings.candidates, wiring.random)
+        label = f"Candidates race to be unit {number}"
+        return Decision(replace(moment, tuning=replace(tuning, race=race)), label)
+    if tuning.grow == DNC:
+        grown = growth.widened(moment.network, activation, wiring)
+    else:
+        frozen = growth.with_all_frozen(moment.network)
+        grown = growth.with_random_top_unit(frozen, activation, wiring)
+    return Decision(phases.starting_from(moment, grown, tuning), f"Add unit {number}")
+
+
+def _judged(moment: Moment, tuning: Tuning) -> Search:
+    network, search = phases.best_network(moment, tuning), tuning.search
+    loss = phases.loss(moment, network)
+    if search is None or loss < (1 - WORTH_A_UNIT) * search.standard:
+        return Search(network, loss)
+    if not moment.has_validation and _is_solved(moment):
+        return Search(moment.network, phases.loss(moment, moment.network))
+    return replace(search, misses=search.misses + 1)
+
+
+def _is_solved(moment: Moment) -> bool:
+    misses = phases.misses(moment, moment.network, TRAIN)
+    if moment.data.classes:
+        near = np.abs(misses).max() < SOLVED_MISS * (1 - moment.output.low)
+        return bool(near and moment.score(TRAIN).accuracy == 1)
+    variance = moment.examples().targets.var(axis=0).mean()
+    return bool(np.square(misses).mean() <= max(SOLVED_VARIANCE * variance, 1e-9))
+
+
+def _reason_to_stop(moment: Moment, search: Search) -> str:
+    settings, structure = moment.settings, moment.structure
+    # On a hard problem the first units show no gain on unseen examples, so it is given longer.
+    hard = search.standard > 0.7 * phases.guessing_loss(moment)
+    room = newton.MAX_HESSIAN_WEIGHTS if settings.method.kind.kernel == NEWTON else MAX_LINKS
+    if _is_solved(moment):
+        return "The training examples are learnt"
+    if search.misses >= settings.tuning_patience * (2 if hard else 1):
+        return f"{counted(search.misses, 'more unit')} did not help"
+    if sum(structure.hidden) >= settings.max_units:
+        return f"The limit of {counted(settings.max_units, 'hidden unit')} is reached"
+    if len(structure.entries) + len(structure.ids) > room:
+        return "There is no room for more weights"
+    return "There is no room for more layers" if len(structure.hidden) >= MAX_HIDDEN_LAYERS else ""
+
+
+def _finish(moment: Moment, tuning: Tuning, kept: Network, reason: str) -> Decision:
+    units = counted(sum(kept.structure.hidden), "hidden unit")
+    verb = "Grown to" if kept.structure.sizes == moment.structure.sizes else "Back to the best,"
+    return phases.finished(moment, kept, tuning, f"{reason}. {verb} {units}.")
+
+
+def _install(moment: Moment, tuning: Tuning, race: Race) -> Decision:
+    grown = cascade.installed(moment.network, race, _activation(moment))
+    label = f"Candidate {race.leader + 1} becomes unit {sum(grown.structure.hidden)}"
+    return Decision(phases.starting_from(moment, grown, tuning), label)
+
+
+def _is_won(moment: Moment, race: Race) -> bool:
+    return race.is_stagnant or race.epochs >= _race_cap(moment)
+
+
+def _race_cap(moment: Moment) -> int:
+    return min(moment.settings.phase_epochs or RACE_EPOCHS, RACE_EPOCHS)
+
+
+def raced(moment: Moment, tuning: Tuning, race: Race, updates: int) -> tuple[Moment, Floats]:
+    """Each epoch of the candidates is an update, in which the network's errors stay as they are."""
+    count = moment.training_size
+    affordable = int(_STRETCH_WORK / (count * (race.weights.size + 30 * len(race.weights))))
+    if moment.batch_size < count:  # whoever asked for an epoch has counted its batches
+        affordable = 1
+    epochs = max(min(updates, affordable, _race_cap(moment) - race.epochs), 1)
+    course, row = _standing(moment)
+    later = race.later(course, epochs)
+    done = later.epochs - race.epochs
+    log = np.tile(row, (done, 1))
+    log[:, EPOCH] = moment.clock.epoch + 1 + np.arange(done)
+    log[:, UPDATE] = moment.update + 1 + np.arange(done)
+    clock = whole_epochs_later(moment.clock, done, count)
+    learner = replace(moment.learner, clock=clock, order=None)
+    tuning = replace(tuning, race=later)
+    return replace(moment, learner=learner, tuning=tuning, record=moment.record.after(log)), log
+
+
+def course_of(moment: Moment) -> Course:
+    return _standing(moment)[0]
+
+
+def _standing(moment: Moment) -> tuple[Course, Floats]:
+    return _worked_out(_Still(moment))
+
+
+class _Still:
+    """A moment as a key, equal to the others at which the network stands still."""
+
+    def __init__(self, moment: Moment) -> None:
+        self.moment, self.key = moment, (moment.network, moment.data, moment.settings)
+
+    def __hash__(self) -> int:
+        return hash(self.key[:2])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Still) and self.key == other.key
+
+
+@lru_cache(maxsize=4)
+def _worked_out(still: _Still) -> tuple[Course, Floats]:
+    moment = still.moment
+    activation, biases = _activation(moment), moment.settings.biases
+    return cascade.course_for(moment.network, moment.examples(), activation, biases), moment.log_row
+
+
+def _activation(moment: Moment) -> str:
+    return moment.settings.activation[-1]
+
+
+def _wiring(moment: Moment) -> builders.Wiring:
+    settings = moment.settings
+    random = Stream.GROWTH.generator(settings.seed, settings.draw, moment.structure.next_id)
+    return builders.Wiring(random, biases=settings.biases)
