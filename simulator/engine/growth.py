@@ -26,7 +26,9 @@ def widened(network: Network, activation: str, wiring: Wiring) -> Network:
     sizes = network.structure.sizes
     if len(sizes) == 2:
         return with_random_top_unit(network, activation, wiring)
-    return edits.add_units(network, len(sizes) - 2, 1, replace(wiring, spread=spread_for(sizes[-3])))
+    return edits.add_units(
+        network, len(sizes) - 2, 1, replace(wiring, spread=spread_for(sizes[-3]))
+    )
 
 
 def with_random_top_unit(network: Network, activation: str, wiring: Wiring) -> Network:

@@ -83,7 +83,9 @@ class Assessment:
 
     def weights_without_units(self, positions: Ints) -> Floats:
         """Ready for the units to be removed."""
-        return self.weights_without(np.concatenate([positions[:0], *map(self._operable, positions)]))
+        return self.weights_without(
+            np.concatenate([positions[:0], *map(self._operable, positions)])
+        )
 
     def least_salient_units(self, count: int, spared: Ints) -> Ints:
         """Up to `count` positions."""

@@ -70,7 +70,9 @@ def spirals(seeds):
 
 
 def hard(seeds):
-    growing_row("Checkerboard, 400 points", seeds, grow="cascade", data="checkerboard", noise=0, points=400)
+    growing_row(
+        "Checkerboard, 400 points", seeds, grow="cascade", data="checkerboard", noise=0, points=400
+    )
     growing_row("8-bit parity", seeds, grow="cascade", data="parity", bits=8)
     growing_row("4-bit parity", seeds, grow="dnc", data="parity", bits=4)
     growing_row("6-bit parity", seeds, grow="dnc", data="parity", bits=6)
