@@ -1,0 +1,35 @@
+"""`perceptron-lab` with no command."""
+
+from argparse import Namespace
+from copy import copy
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from simulator.cli.arguments import FLAGS
+
+if TYPE_CHECKING:
+    from simulator.experiment.snapshot import Snapshot
+
+_SOURCES = ("file", "lesson", "data", "test", "epochs", "set", *FLAGS)
+
+
+def run(options: Namespace) -> int:
+    # Bad input is refused before Qt is loaded, and a bare launch loads nothing ahead of the window.
+    asked = any(getattr(options, name) not in (None, "", []) for name in _SOURCES)
+    snapshot = _opened(options) if asked else None
+    from simulator.gui.app import launch
+
+    return launch(snapshot, options.file, options.run)
+
+
+def _opened(options: Namespace) -> "Snapshot":
+    """`--epochs` becomes the one condition on which training pauses."""
+    from simulator.cli import work
+    from simulator.experiment.settings import Stops
+
+    snapshot, epochs = work.open_work(options, guided=True), work.epochs_to_run(options)
+    if not epochs:
+        return snapshot
+    limited = copy(snapshot.run)
+    limited.stops = Stops(stop_epoch=snapshot.moment.clock.epoch + epochs)
+    return replace(snapshot, run=limited)

@@ -1,0 +1,156 @@
+"""Settings that suit a table that nobody has tuned anything for."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from simulator.data.roles import assign_roles
+from simulator.data.table import NUMBER, Table
+from simulator.engine.kernels.rules import ADAM, DESCENT
+from simulator.engine.method import RULES
+from simulator.errors import InputError
+from simulator.experiment.settings import Settings, Stops, read_values
+from simulator.experiment.settings.tuning import NONE
+from simulator.experiment.setup import Tables
+
+COLUMN_SETTINGS = ("target", "ignore", "categorical")
+
+_FEWEST_TO_SPLIT = 40  # rows; a smaller table, such as a truth table, is trained on whole
+_VALIDATION_ROWS = 25  # sought, while that is between a tenth and a fifth of the table
+_BATCH = 32
+_PATIENCE_UPDATES = 800
+_MOST_UPDATES = 100_000
+
+
+class _Shape(NamedTuple):
+    rows: int
+    inputs: int  # once categories are one-hot
+    classifies: bool
+
+
+def table_defaults(tables: Tables, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings for a table: those given, and others chosen to go with them."""
+    chosen = read_values(given)
+    chosen = {"task": "auto", **dict.fromkeys(COLUMN_SETTINGS, ()), "derived": (), **chosen}
+    shape = _shape(tables.table, chosen)
+    if tunes(chosen):
+        chosen = _for_tuning(chosen) | chosen
+    for choose in (_split, _rule, _network, _batch, _steps, _stops):  # each reads those before it
+        chosen = choose(shape, chosen) | chosen
+    return chosen
+
+
+def tunes(given: Mapping[str, Any]) -> bool:
+    """Whether settings ask for a growing or pruning procedure."""
+    return any(given.get(key, NONE) != NONE for key in ("grow", "prune"))
+
+
+def implied_by_rule(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The perceptron rule and LMS train one layer, so they get no other."""
+    return {"hidden": ()} if "rule" in given and RULES[given["rule"]].output else {}
+
+
+def roles_that_fit(settings: Settings, table: Table) -> dict[str, Any]:
+    """Column settings that name columns which another table lacks, set back to their defaults."""
+    if all(_has(table, name) for key in COLUMN_SETTINGS for name in getattr(settings, key)):
+        return {}
+    kept = {
+        key: tuple(name for name in getattr(settings, key) if _has(table, name))
+        for key in COLUMN_SETTINGS
+    }
+    return kept if kept["target"] == settings.target else kept | {"target": (), "task": "auto"}
+
+
+def _has(table: Table, name: str) -> bool:
+    try:
+        table.position(name)
+    except InputError:
+        return False
+    return True
+
+
+def _shape(table: Table, chosen: dict[str, Any]) -> _Shape:
+    roles = assign_roles(table, **{key: chosen[key] for key in (*COLUMN_SETTINGS, "task")})
+    target, inputs = roles.targets[0], sum(len(column.labels) or 1 for column in roles.inputs)
+    return _Shape(table.rows - target.missing, inputs, target.kind != NUMBER)
+
+
+def _for_tuning(chosen: dict[str, Any]) -> dict[str, Any]:
+    """A procedure ends by itself, and brings its own rule unless one is asked for."""
+    asked = chosen.keys() & {"rule", "rate", "momentum", "batch"}
+    rule = {"choose_rule": False} if asked else {"rule": "sgd"}
+    return {"hidden": (8,), "activation": ("tanh",), **rule, **asdict(Stops())}
+
+
+def _split(shape: _Shape, _: dict[str, Any]) -> dict[str, Any]:
+    share = round(min(max(_VALIDATION_ROWS / shape.rows, 0.1), 0.2), 2)
+    return {"validation": share if shape.rows >= _FEWEST_TO_SPLIT else 0.0}
+
+
+def _rule(_: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    """Adam has no momentum to set, so asking for one asks for gradient descent."""
+    return {"rule": "sgd" if "momentum" in chosen else "adam", "momentum": 0.0, "output": "auto"}
+
+
+def _network(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    """Whole-batch rules need a smooth error and few weights. A tiny table needs no more."""
+    small = "batch" not in RULES[chosen["rule"]].uses or shape.rows < _FEWEST_TO_SPLIT
+    hidden = (8,) if small else (64,) if shape.inputs <= 64 else (128,)
+    activation = ("tanh",) if small else ("relu",)
+    return {"hidden": hidden, "activation": activation} | implied_by_rule(chosen)
+
+
+def _batch(_: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    if RULES[chosen["rule"]].output:
+        return {"batch": 1}
+    return {"batch": 0 if chosen["rule"] == "adaptive" else _BATCH}
+
+
+def _steps(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    """Gradient descent stays plain: it has no decay unless it is asked for."""
+    kind, tiny = RULES[chosen["rule"]], shape.rows < _FEWEST_TO_SPLIT
+    batch = _batch_size(shape, chosen)
+    if kind.kernel == DESCENT:
+        return {"rate": _rounded(_descent_rate(shape, chosen, batch)), "decay": 0.0}
+    decay = 0.0 if tiny or not chosen["hidden"] else _rounded(min(3 / shape.rows, 0.003))
+    if kind.kernel != ADAM:
+        return {"rate": kind.rate, "decay": decay}
+    rate = kind.rate * (5 if tiny or not chosen["hidden"] else 1)
+    return {
+        "rate": _rounded(rate * math.sqrt(min(batch / min(_BATCH, shape.rows), 4))),
+        "decay": decay,
+    }
+
+
+def _descent_rate(shape: _Shape, chosen: dict[str, Any], batch: int) -> float:
+    if chosen["rule"] == "perceptron":
+        return RULES["perceptron"].rate
+    # Squared error curves by about the number of inputs and hidden units at most, and descent
+    # diverges at a rate of 2 / curvature. Cross-entropy is flatter, and its slope is bounded.
+    curvature = 1 + shape.inputs + sum(chosen["hidden"]) / 4
+    bounded = shape.classifies and chosen["rule"] != "lms"
+    calm = math.sqrt(min(batch / min(_BATCH, shape.rows), 1) * (1 - chosen["momentum"]))
+    return min(0.3 if bounded else 0.1, (4 if bounded else 0.5) / curvature) * calm
+
+
+def _stops(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    batch = max(_batch_size(shape, chosen), _BATCH)  # smaller ones get less far in each update
+    newton = chosen["rule"] == "newton"
+    patience = _within(_PATIENCE_UPDATES * batch / shape.rows, 10, 300)
+    last_epoch = _within(_MOST_UPDATES * batch / shape.rows, 100, 5000)
+    patience, last_epoch = (10, 200) if newton else (patience, last_epoch)
+    return {"early_stopping": True, "patience": patience, "stop_epoch": last_epoch}
+
+
+def _within(value: float, low: int, high: int) -> int:
+    return min(max(round(value), low), high)
+
+
+def _batch_size(shape: _Shape, chosen: dict[str, Any]) -> int:
+    return Settings(rule=chosen["rule"], batch=chosen["batch"]).method.batch_size(shape.rows)
+
+
+def _rounded(value: float) -> float:
+    """To one digit, as a person would have typed it."""
+    return float(f"{value:.1g}")

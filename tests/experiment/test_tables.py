@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from simulator.data.dataset import TRAIN, VALIDATION
+from simulator.data.reader import read_table, table_from_text
+from simulator.engine.method import RULES
+from simulator.experiment import sources
+from simulator.experiment.pauses import Reason
+from simulator.experiment.run import Run
+from simulator.experiment.setup import Tables
+from simulator.experiment.tables import table_defaults
+from simulator.locations import RESOURCES
+
+PENGUINS = Tables(read_table(RESOURCES / "datasets" / "penguins.csv"))
+XOR = Tables(table_from_text("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0", "xor"))
+
+
+def started(tables, **given):
+    return Run.start(tables, **table_defaults(tables, given))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_truth_table_is_trained_on_whole_and_learnt(seed):
+    run = started(XOR, seed=seed)
+    sources.train(run)
+    assert (run.moment.training_size, run.moment.score(TRAIN).accuracy) == (4, 1)
+
+
+@pytest.mark.parametrize("given", [*({"rule": r} for r in RULES), {"momentum": 0.9}, {"batch": 1}])
+def test_each_rule_gets_settings_that_work(given):
+    run = started(PENGUINS, **given)
+    assert sources.train(run).reason in (Reason.EARLY, Reason.EPOCHS)
+    assert run.moment.score(VALIDATION).accuracy > 0.9
+
+
+@pytest.mark.parametrize(
+    ("key", "values"), [("rate", (0.01, 0.02)), ("momentum", (0.5, 0.9)), ("batch", (1, 2))]
+)
+def test_one_setting_alone_takes_effect(key, values):
+    runs = [started(PENGUINS, **{key: value}) for value in values]
+    for run in runs:
+        run.train(1)
+    assert all(key in run.moment.settings.method.kind.uses for run in runs)
+    assert [run.values[key] for run in runs] == list(values)
+    assert not np.allclose(*(run.moment.network.weights for run in runs))
+
+
+def test_sgd_is_plain_and_the_perceptron_has_no_hidden_layer():
+    plain = table_defaults(PENGUINS, {"rule": "sgd"})
+    assert (plain["momentum"], plain["decay"]) == (0, 0)
+    assert table_defaults(PENGUINS, {"rule": "perceptron"})["hidden"] == ()
+    assert table_defaults(PENGUINS, {"rule": "perceptron", "hidden": "3"})["hidden"] == (3,)
+
+
+def test_the_defaults_replace_those_of_another_table():
+    run = started(PENGUINS, target="species", ignore="body_mass_g")
+    run.change(XOR, **table_defaults(XOR, {}))
+    assert run.moment.data.input_names == ("a", "b")
