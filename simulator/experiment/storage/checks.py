@@ -104,12 +104,7 @@ class _Checker:
             and not math.isnan(record.error),
             "the lowest error",
         )
-        self._once(
-            lambda *_: setup.check_together(settings, data, moment.network),
-            settings,
-            data,
-            moment.structure,
-        )
+        setup.check_together(settings, data, moment.network)
         if moment.tuning:
             moment.tuning.check(moment)
 
@@ -147,11 +142,8 @@ def _data(data: Dataset) -> int:
 
 
 def _network(network: Network) -> None:
-    structure, weights = network.structure, network.weights
-    _require(weights.shape == structure.initial.shape, "the number of weights")
-    _require(np.isfinite(weights).all() and not weights[structure.pruned].any(), "a weight")
-    errors = {"softmax": (True,), "sigmoid": (True, False)}.get(structure.activations[-1], (False,))
-    _require(structure.cross_entropy in errors, "the error function")
+    weights = network.weights
+    _require(np.isfinite(weights).all() and not weights[network.structure.pruned].any(), "a weight")
 
 
 def _fit(structure: Structure, data: Dataset) -> None:

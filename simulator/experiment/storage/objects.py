@@ -84,7 +84,7 @@ class _Packer:
         if kind in ARRAY_TYPES:
             flat = value.astype(ARRAY_TYPES[kind], casting="same_kind", copy=False).ravel()
             return _Array(ARRAY_TYPES[kind], list(value.shape), flat.view(np.uint8).data)
-        if type(value) is not kind:
+        if value.__class__ is not kind:
             raise TypeError(f"A {type(value).__name__} would be opened as a {kind.__name__}.")
         return {name: self.plain(getattr(value, name), of) for name, of in fields_of(kind).items()}
 
