@@ -43,8 +43,18 @@ def change(moment: Moment, values: dict[str, Any], tables: Tables | None = None)
     settings = replace(moment.settings, **changed)
     settings.check()
     effects = {SPECS[key].effect for key in changed}
+    other_problem = Effect.NEW_PROBLEM in effects or (
+        tables and not _fits(moment, settings, tables)
+    )
+    if (
+        moment.untuned
+        and "hidden" not in values
+        and (other_problem or Effect.NEW_NETWORK in effects)
+    ):
+        settings = replace(settings, hidden=moment.untuned.structure.hidden)  # not the grown ones
     label = ", ".join(_describe(key, value) for key, value in changed.items()) or "Open a table"
-    if Effect.NEW_PROBLEM in effects or (tables and not _fits(moment, settings, tables)):
+    if other_problem:
+        settings = _for_table(settings, tables, set(values)) if tables else settings
         data = _new_data(moment, settings, set(changed), tables)
         return Edit(first_moment(settings, data), label, True)
 
@@ -54,6 +64,7 @@ def change(moment: Moment, values: dict[str, Any], tables: Tables | None = None)
         moment = _resampled(moment, tables, keep_scaling=moment.update > 0 and not restarts)
     if "derived" in changed:
         moment = _with_derived(moment)
+        moment = replace(moment, settings=settings)  # they may ask for other layers as well
     if Effect.NEW_NETWORK in effects:
         return Edit(edits.reset(first_moment(settings, moment.data)).moment, label, True)
     if Effect.NEW_WEIGHTS in effects:
@@ -74,7 +85,11 @@ def change(moment: Moment, values: dict[str, Any], tables: Tables | None = None)
 
 
 def new_weights(moment: Moment) -> Edit:
-    return change(moment, {"draw": moment.settings.draw + 1})._replace(label="New weights")
+    return change(moment, {"draw": later_draw(moment, 1)})._replace(label="New weights")
+
+
+def later_draw(moment: Moment, count: int) -> int:
+    return (moment.settings.draw + count) % 2**31  # it stays within the setting's range
 
 
 def _describe(key: str, value: Any) -> str:
@@ -94,6 +109,18 @@ def _fits(moment: Moment, settings: Settings, tables: Tables) -> bool:
     except InputError:
         return False
     return _tables_of(moment) is not None
+
+
+def _for_table(settings: Settings, tables: Tables, given: set[str]) -> Settings:
+    """Without the choices of columns that were made for an earlier table and do not suit this."""
+    for key in {"target", "ignore", "categorical"} - given:
+        try:
+            for column in getattr(settings, key):
+                tables.table.position(column)
+        except InputError:
+            cleared: dict[str, Any] = {key: ()}
+            settings = replace(settings, **cleared)
+    return settings
 
 
 def _new_data(

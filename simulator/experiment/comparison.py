@@ -13,13 +13,14 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from simulator.errors import InputError
-from simulator.experiment import edits
+from simulator.experiment import changes, edits
+from simulator.experiment.moment import Moment
 from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS, TYPES, read_value, write_value
 
 MAX_RUNS = 1000
-_MEMORY = 256 * 2**20  # bytes for all the runs' checkpoints
+_MEMORY = 24 * 2**20  # bytes for all the runs' checkpoints
 _SPARSE = 1  # checkpoints cost interpreter time, which threads cannot share
 
 
@@ -36,6 +37,8 @@ class Study:
     def changes(self) -> dict[str, dict[str, Any]]:
         if not self.sweep:
             return self.variants or {"Present settings": {}}
+        if self.sweep not in SPECS:
+            raise InputError(f"There is no setting '{self.sweep}' to sweep.")
         values = [read_value(self.sweep, f"{value:.12g}") for value in self.values]
         if not values or TYPES[self.sweep] not in (int, float, tuple[int, ...]):
             raise InputError(f"A sweep needs numbers to try for {SPECS[self.sweep].title}.")
@@ -71,10 +74,11 @@ class Comparison:
             raise InputError(f"A comparison takes 1 to {MAX_RUNS:,} runs of at least one epoch.")
         base = replace(run, detail=_SPARSE if len(variants) * study.repeats > 8 else run.detail)
         base.apply(edits.reset)
+        base.change(stop_mistake=False)  # it is for stepping, and would end every run at once
         entrants = []
         for repeat in range(study.repeats):
             for label, values in variants.items():
-                entrant, draw = copy(base), base.moment.settings.draw + repeat
+                entrant, draw = copy(base), changes.later_draw(base.moment, repeat)
                 entrant.change(**{"draw": draw, **values, "stop_epoch": study.epochs})
                 entrants.append(Entrant(label, repeat, entrant))
         return cls(study, tuple(entrants))
@@ -115,14 +119,20 @@ class Comparison:
         return replace(self, entrants=tuple(entrants))
 
 
+def _updates_until(moment: Moment, epoch: float) -> int:
+    if math.isinf(epoch):
+        return sys.maxsize
+    whole, part = divmod(epoch, 1)
+    return moment.updates_until(int(whole)) + int(part * moment.training_size / moment.batch_size)
+
+
 def _advanced(entrant: Entrant, epoch: float, deadline: float, budget: int) -> Entrant:
     run, end = copy(entrant.run), None
     while end is None:
-        moment = run.moment
-        due = (epoch - moment.epochs) * moment.training_size / moment.batch_size
+        due = _updates_until(run.moment, epoch)
         if due < 1:
             break
-        pause = run.advance(int(min(due, sys.maxsize)))
+        pause = run.advance(due)
         end = pause if pause and pause.reason is not Reason.DECISION else None
         if time.perf_counter() >= deadline:
             break

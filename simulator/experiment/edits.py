@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from simulator.arrays import Floats, Ints
 from simulator.data.dataset import TRAIN, VALIDATION, Dataset, class_targets
@@ -32,7 +33,7 @@ def reset(moment: Moment) -> Edit:
 
 
 def restarted(moment: Moment, network: Network) -> Moment:
-    data = setup.make_dataset(moment.settings) if moment.settings.data == "drift" else moment.data
+    data = moment.drifted(0) if moment.settings.data == "drift" else moment.data
     fresh = Moment(moment.settings, data, Learner(network))
     return fresh.with_network(with_present_units(fresh, network))
 
@@ -94,7 +95,7 @@ def remove_link(moment: Moment, link: LinkId) -> Edit:
 
 def set_weights(moment: Moment, values: dict[LinkId, float]) -> Edit:
     """Weights typed before the first update are also the ones that a reset puts back."""
-    entries, numbers = _entries(moment, list(values)), np.array(list(values.values()), dtype=float)
+    entries, numbers = _entries(moment, list(values)), _numbers(list(values.values()))
     network = network_edits.set_weights(moment.network, entries, numbers)
     network = network.as_initial() if moment.update == 0 else network
     return _of_network(moment, network, "Set a weight" if len(values) == 1 else "Set weights")
@@ -107,9 +108,10 @@ def freeze(moment: Moment, links: list[LinkId], frozen: bool = True) -> Edit:
 
 def take_next(moment: Moment, row: int) -> Edit:
     """Make a row of the data the next example, in place of the one that was due."""
+    _require_rows(moment, np.array([row]))
     place = np.flatnonzero(moment.data.parts[TRAIN].rows == row)
     if len(place) == 0:
-        raise InputError("That point is held out for validation, so it is never trained on.")
+        raise InputError("That point is held out, so it is never trained on.")
     learner = moment.learner.taking_next(place[0], moment.settings.method, moment.training_size)
     return Edit(replace(moment, learner=learner), "Choose the next example")
 
@@ -117,9 +119,15 @@ def take_next(moment: Moment, row: int) -> Edit:
 def paint(moment: Moment, points: Floats, answers: np.ndarray) -> Edit:
     """Add points, each with a class number or a row of targets, keeping the validation share."""
     data = moment.data
-    points, answers = np.atleast_2d(points), np.asarray(answers)
-    classes = len(data.classes)
-    targets = class_targets(answers, classes) if classes else answers.reshape(len(points), -1)
+    points, answers = np.atleast_2d(_numbers(points)), np.atleast_1d(_numbers(answers))
+    if points.size == 0 or answers.size % len(points):
+        raise InputError("Give at least one point, and an answer for each.")
+    if not data.classes:
+        targets = answers.reshape(len(points), -1)
+    elif np.isin(answers, np.arange(len(data.classes))).all():
+        targets = class_targets(answers.astype(np.int64).ravel(), len(data.classes))
+    else:
+        raise InputError(f"A class here is a number from 0 to {len(data.classes) - 1}.")
     _require_values(data, points, targets)
     share = moment.settings.validation if moment.has_validation else 0.0
     due = np.diff(np.floor((len(data.points) + np.arange(len(points) + 1)) * share + 0.5))
@@ -129,7 +137,8 @@ def paint(moment: Moment, points: Floats, answers: np.ndarray) -> Edit:
 
 def set_example(moment: Moment, row: int, point: Floats, target: Floats) -> Edit:
     _require_rows(moment, np.array([row]))
-    _require_values(moment.data, np.atleast_2d(point), np.atleast_2d(target))
+    point, target = _numbers(point).ravel(), _numbers(target).ravel()
+    _require_values(moment.data, point[None], target[None])
     label = "Type an example" if moment.settings.data == TYPED else "Move a point"
     return _of_data(moment, moment.data.with_example(row, point, target), label)
 
@@ -152,7 +161,7 @@ def position_of(moment: Moment, unit: int) -> int:
 
 def _entries(moment: Moment, links: list[LinkId]) -> Ints:
     found = [moment.structure.find(LinkId(*link)) for link in links]
-    if None in found:
+    if None in found or not found:
         raise InputError("That link is not in the network.")
     return moment.structure.entries[np.array(found, dtype=np.int64)]
 
@@ -165,18 +174,32 @@ def _require_hidden(moment: Moment, layer: int) -> None:
 
 
 def _require_rows(moment: Moment, rows: Ints) -> None:
+    if rows.size == 0 or rows.dtype.kind not in "iu":
+        raise InputError("Choose at least one example, by its row.")
     if not ((rows >= 0) & (rows < len(moment.data.points))).all():
         raise InputError("That example is no longer in the data.")
 
 
+def _numbers(given: ArrayLike) -> Floats:
+    try:
+        return np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("Give numbers, and as many in each row.") from None
+
+
 def _require_values(data: Dataset, points: Floats, targets: Floats) -> None:
-    if (points.shape[1], targets.shape) != (len(data.axes), (len(points), len(data.outputs))):
+    if (points.shape[1:], targets.shape) != ((len(data.axes),), (len(points), len(data.outputs))):
         raise InputError(
             f"An example here has {len(data.axes)} inputs and {len(data.outputs)} targets,"
             f" not {points.shape[1]} and {targets.shape[1]}."
         )
     if not (np.abs(np.hstack([points, targets])) <= MAX_VALUE).all():
         raise InputError(f"Inputs and targets must be numbers between ±{MAX_VALUE:,.0f}.")
+    several = len(data.classes) > 2
+    one_class = np.isin(targets, (0, 1)).all() and (not several or (targets.sum(axis=1) == 1).all())
+    if data.classes and not one_class:
+        wanted = "1 for its class and 0 for the others" if several else "0 or 1"
+        raise InputError(f"An example's target here is {wanted}.")
 
 
 def _of_network(moment: Moment, network: Network, label: str) -> Edit:

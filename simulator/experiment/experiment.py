@@ -18,9 +18,10 @@ from simulator.experiment.settings import SPECS
 from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Ghost, Place, Snapshot
 from simulator.experiment.stepping import Cursor, Grain
-from simulator.experiment.undo import UndoStack
+from simulator.experiment.undo import UndoStack, timelines_size
 
 MAX_GHOSTS = 4
+_GROWTH = 2**21  # bytes that the timelines may grow by before undo is asked to make room
 
 
 class Experiment:
@@ -31,9 +32,20 @@ class Experiment:
         self.undo_stack = UndoStack()
         self.notice = ""  # what the last edit had to say
         self.pause: Pause | None = None  # why the last step or stretch ended early
+        self._measured = (0, 0)  # the timelines' size and the horizon when undo last made room
 
     def _set(self, **changes: Any) -> None:
         self.snapshot = replace(self.snapshot, **changes)
+        if self._extent() != self._measured:
+            self._show(self.snapshot)
+
+    def _extent(self) -> tuple[int, int]:
+        return timelines_size(self.snapshot) // _GROWTH, self.snapshot.run.timeline.horizon
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.undo_stack.make_room(snapshot)
+        self._measured = self._extent()
 
     def advance(self, updates: int) -> Pause | None:
         run = copy(self.snapshot.run)
@@ -46,31 +58,35 @@ class Experiment:
         before, run = self.snapshot, copy(self.snapshot.run)
         done = make(run)
         if done is None:
+            self.notice = ""
             if run.stops != before.run.stops:
                 self.undo_stack.push("Pause condition", before, gesture)
                 self._set(run=run)
             return
         self.undo_stack.push(done.label, before, gesture)
         self.notice, ghosts, comparison = done.notice, before.ghosts, before.comparison
+        left = before.run.timeline
+        drops_future = run.moment.update < left.head.update
         if done.restarts and run.moment.data.name != before.moment.data.name:
             ghosts, comparison = (), None
-        elif (done.restarts or before.run.is_rewound) and len(before.run.timeline.history) > 1:
-            ghosts = (*ghosts[1 - MAX_GHOSTS :], Ghost(done.label, before.run.timeline.history))
+        elif drops_future and len(left.history) > 1:
+            ghosts = (*ghosts[1 - MAX_GHOSTS :], Ghost(done.label, left.history))
         cursor = _carried_over(before.cursor, run)
-        self._set(run=run, ghosts=ghosts, comparison=comparison, entrant=None, cursor=cursor)
+        after = replace(before, run=run, ghosts=ghosts, comparison=comparison, cursor=cursor)
+        self._show(replace(after, entrant=None))
 
     def change(self, tables: Tables | None = None, /, **values: Any) -> None:
         self.edit(lambda run: run.change(tables, **values))
 
     def replace_all(self, label: str, snapshot: Snapshot) -> None:
         self.undo_stack.push(label, self.snapshot)
-        self.snapshot = snapshot
+        self._show(snapshot)
 
     def undo(self) -> None:
-        self.snapshot = self.undo_stack.undo(self.snapshot)
+        self._show(self.undo_stack.undo(self.snapshot))
 
     def redo(self) -> None:
-        self.snapshot = self.undo_stack.redo(self.snapshot)
+        self._show(self.undo_stack.redo(self.snapshot))
 
     def clear_ghosts(self) -> None:
         self.replace_all("Clear old curves", replace(self.snapshot, ghosts=()))

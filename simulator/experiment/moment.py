@@ -121,6 +121,10 @@ class Moment:
         """Errors from before an edit of the network or data say nothing about those after it."""
         return replace(self, record=Record().after(self.log_row[None]))
 
+    def drifted(self, epoch: int) -> Dataset:
+        """An epoch's fresh examples, with the derived inputs in the network's order."""
+        return setup.with_derived(setup.make_dataset(self.settings, epoch=epoch), self.data.derived)
+
     def trained(self, updates: int, until_mistake: bool = False) -> tuple[Moment, Floats]:
         """Some updates later under the present settings, with a log row for each epoch ended."""
         drifts = self.settings.data == "drift"
@@ -131,5 +135,5 @@ class Moment:
         learner, log = learning.train(self.learner, method, *parts, updates, until_mistake)
         data = self.data
         if drifts and len(log):
-            data = setup.make_dataset(self.settings, epoch=learner.clock.epoch)
+            data = self.drifted(learner.clock.epoch)
         return replace(self, learner=learner, data=data, record=self.record.after(log)), log

@@ -30,8 +30,13 @@ class Pause(NamedTuple):
     message: str
 
 
-def conditions(stops: Stops, moment: Moment, log: Floats) -> dict[Reason, Bools]:
-    """For each condition that is set, whether it holds after each epoch that follows `moment`."""
+def conditions(
+    stops: Stops, moment: Moment, log: Floats, last_stall: int | None = None
+) -> dict[Reason, Bools]:
+    """For each condition that is set, whether it holds after each epoch that follows `moment`.
+
+    Early stopping does not stop again until the error has fallen since epoch `last_stall`.
+    """
     holds = {}
     if stops.stop_solved and moment.data.classes:
         holds[Reason.SOLVED] = log[:, TRAIN_ACCURACY] == 1
@@ -40,7 +45,8 @@ def conditions(stops: Stops, moment: Moment, log: Floats) -> dict[Reason, Bools]
     if (stops.stop_upturn or stops.early_stopping) and not procedures.is_active(moment):
         lows = moment.record.through(log)
         if stops.early_stopping:
-            holds[Reason.EARLY] = log[:, EPOCH] - lows.progress_epoch >= stops.patience
+            stalled = log[:, EPOCH] - lows.progress_epoch >= stops.patience
+            holds[Reason.EARLY] = stalled & (lows.progress_epoch != last_stall)
         if stops.stop_upturn and moment.has_validation:
             holds[Reason.UPTURN] = log[:, EPOCH] - lows.epoch >= stops.patience
     if stops.stop_epoch:

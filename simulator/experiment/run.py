@@ -7,13 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Concatenate, ParamSpec
 
-import numpy as np
-
 from simulator.arrays import Floats
-from simulator.engine.kernels.epochs import TRAIN_ERROR, UPDATE, VALIDATION_ERROR
-from simulator.engine.network import MAX_WEIGHT
+from simulator.engine.kernels.epochs import UPDATE
 from simulator.errors import InputError
-from simulator.experiment import changes, pauses, setup
+from simulator.experiment import changes, divergence, pauses, setup
 from simulator.experiment.edits import Edit
 from simulator.experiment.moment import Moment
 from simulator.experiment.pauses import Pause, Reason
@@ -36,7 +33,7 @@ class Run:
     stops: Stops
     detail: int = FULL_DETAIL  # see `next_checkpoint`
     held: frozenset[Reason] = frozenset()  # the conditions that held after the last epoch
-    returned_to: int | None = None  # where early stopping last went back to; it does so once
+    last_stall: int | None = None  # the epoch at which the error stalled when it last stopped early
 
     @classmethod
     def start(cls, tables: Tables | None = None, /, **given: Any) -> Run:
@@ -51,6 +48,8 @@ class Run:
         """A run whose update 0 is `moment`."""
         setup.check_together(moment.settings, moment.data, moment.network)
         moment = procedures.begin(moment).with_fresh_record()
+        # A procedure may have brought another rule.
+        setup.check_together(moment.settings, moment.data, moment.network)
         return cls(moment, Timeline.starting(moment), stops)
 
     @property
@@ -76,17 +75,34 @@ class Run:
         else:
             setup.check_together(done.moment.settings, done.moment.data, done.moment.network)
             self._pin(done.moment, done.label)
-        self.held, self.returned_to = frozenset(), None
+        self.held, self.last_stall = frozenset(), None
         return done
 
     def change(self, tables: Tables | None = None, /, **given: Any) -> Edit | None:
         """Change settings. None if nothing that affects the weights is different."""
         values, stops = _sorted_out(given)
-        differs = any(new != getattr(self.moment.settings, key) for key, new in values.items())
-        done = self.apply(changes.change, values, tables) if differs or tables else None
+        changed = {key for key, new in values.items() if new != getattr(self.moment.settings, key)}
+        cures = not tables and {SPECS[key].effect for key in changed} == {Effect.RULE}
+        if cures and divergence.is_at(self.timeline, self.moment.update):
+            done: Edit | None = self._recover(values)
+        else:
+            done = self.apply(changes.change, values, tables) if changed or tables else None
         if stops:
             self.stops = replace(self.stops, **stops)
-            self.held, self.returned_to = frozenset(), None
+            self.held, self.last_stall = frozenset(), None
+        return done
+
+    def _recover(self, values: dict[str, Any]) -> Edit:
+        """Change how a diverged run trains, at an update from which it can go on cleanly."""
+        run = replace(self)
+        run.seek(divergence.fresh_start(self.timeline))
+        # The rule's momentum would throw the weights out again at any rate.
+        run.moment = replace(run.moment, learner=replace(run.moment.learner, memory=None))
+        done = run.apply(changes.change, values)
+        if run.moment.update < self.moment.update:
+            back = f"Training goes on from update {run.moment.update:,}, before it diverged."
+            done = done._replace(notice=back)
+        vars(self).update(vars(run))
         return done
 
     def train(self, epochs: int | None = None, *, updates: int | None = None) -> Pause:
@@ -100,11 +116,7 @@ class Run:
             self.moment.update + (updates or 0),
         )
         while self.moment.clock.epoch < last_epoch or self.moment.update < last_update:
-            left = (
-                self.moment.updates_until(last_epoch)
-                if epochs
-                else last_update - self.moment.update
-            )
+            left = max(self.moment.updates_until(last_epoch), last_update - self.moment.update)
             pause = self.advance(left, Stops())
             if pause and pause.reason is Reason.DIVERGED:
                 return pause
@@ -115,7 +127,7 @@ class Run:
         stops = self.stops
         if not procedures.is_active(self.moment) and stops.stop_epoch <= self.moment.clock.epoch:
             stops = replace(stops, early_stopping=True)  # something has to end it
-        self.returned_to = None
+        self.held, self.last_stall = self.held - {Reason.EARLY}, None
         while True:
             pause = self.advance(sys.maxsize, stops)
             if pause and pause.reason is not Reason.DECISION:
@@ -126,6 +138,8 @@ class Run:
 
         A rewound run follows its recorded future, edits included.
         """
+        if updates < 1:
+            return None
         stops, before, rewound = stops or self.stops, self.moment, self.is_rewound
         if not rewound and (decision := procedures.decide(before)):
             self._pin(decision.moment, decision.label)
@@ -147,13 +161,10 @@ class Run:
         So the kernels know nothing of stopping, and where a run pauses depends on no clock.
         """
         before, until_mistake = self.moment, stops.stop_mistake and bool(self.moment.data.classes)
-        after, log = procedures.advance(before, updates, until_mistake)
-        reason = None
-        if not _is_sound(after, log):
-            after, log = _last_sound(before, after.update - before.update)
-            reason = Reason.DIVERGED
+        after, log, diverges = divergence.guarded(before, updates, until_mistake)
+        reason = Reason.DIVERGED if diverges else None
         if len(log):
-            holds = pauses.conditions(stops, before, log)
+            holds = pauses.conditions(stops, before, log, self.last_stall)
             onset, due = pauses.first_onset(holds, self.held), procedures.first_due(before, log)
             last = min(len(log) - 1 if due is None else due, onset[0] if onset else len(log))
             self.held = frozenset(reason for reason, series in holds.items() if series[last])
@@ -161,21 +172,17 @@ class Run:
                 reason = onset[1] if onset and onset[0] == last else None
                 if log[last, UPDATE] < after.update:
                     after, log = procedures.advance(before, int(log[last, UPDATE]) - before.update)
-        if reason is None and until_mistake and after.has_mistake_next:
-            reason = Reason.MISTAKE
+        if reason in (None, Reason.DIVERGED) and until_mistake and after.update > before.update:
+            reason = Reason.MISTAKE if after.has_mistake_next else reason
         return after, log, reason
 
-    def _paused(self, reason: Reason, stops: Stops) -> Pause | None:
-        if reason is Reason.EARLY and self.returned_to == self.moment.record.update:
-            return None
+    def _paused(self, reason: Reason, stops: Stops) -> Pause:
         pause = pauses.explained(reason, stops, self.moment)
         if reason is Reason.EARLY:
-            self.returned_to = self.moment.record.update
-            self.seek(self.returned_to)
-        elif reason is Reason.DIVERGED and not self.is_rewound:
-            # Without this, momentum would throw the weights out again at any rate.
-            calmed = replace(self.moment.learner, memory=None)
-            self._pin(replace(self.moment, learner=calmed), "Diverged")
+            self.last_stall = self.moment.record.progress_epoch
+            self.seek(self.moment.record.update)
+        elif reason is Reason.DIVERGED and not self.is_rewound and self.moment.update:
+            self.timeline = self.timeline.marked(divergence.MARK)
         return pause
 
     def seeking(self, update: int) -> Iterator[float]:
@@ -210,20 +217,3 @@ def _sorted_out(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     values = read_values(given)
     stops = {key: value for key, value in values.items() if SPECS[key].effect is Effect.PAUSE}
     return {key: value for key, value in values.items() if key not in stops}, stops
-
-
-def _is_sound(moment: Moment, log: Floats) -> bool:
-    errors = log[:, [TRAIN_ERROR, VALIDATION_ERROR][: 1 + moment.has_validation]]
-    return bool(np.abs(moment.network.weights).max() <= MAX_WEIGHT and np.isfinite(errors).all())
-
-
-def _last_sound(before: Moment, unsound: int) -> tuple[Moment, Floats]:
-    sound, result = 0, (before, before.log_row[None][:0])
-    while unsound - sound > 1:
-        middle = (sound + unsound) // 2
-        trial = procedures.advance(before, middle)
-        if _is_sound(*trial):
-            sound, result = middle, trial
-        else:
-            unsound = middle
-    return result

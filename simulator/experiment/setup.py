@@ -48,6 +48,11 @@ def make_dataset(
         )
     elif key == TYPED:
         data = typed_examples(np.ones((1, settings.inputs)), np.ones((1, settings.outputs)))
+    elif key in BUNDLED and like and like.origin:
+        table, encoding = like.origin.table, like.origin.encoding
+        data = dataset_from_table(
+            table, validation=settings.validation, seed=seed, encoding=encoding
+        )
     elif key in BUNDLED:
         data = bundled_dataset(key, settings.validation, seed)
     else:

@@ -179,7 +179,8 @@ def forward(run: Run, cursor: Cursor | None, grain: Grain) -> Generator[float, N
 
 def backward(run: Run, cursor: Cursor | None, grain: Grain) -> Generator[float, None, Stepped]:
     if grain is Grain.EPOCH:
-        yield from _seek_epoch_start(run)
+        if cursor is None or cursor.is_applied or run.moment.clock.position:
+            yield from _seek_epoch_start(run)
         return None, None
     if cursor is None:
         cursor = yield from _arrival(run, grain)

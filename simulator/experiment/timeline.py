@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,14 +12,14 @@ import numpy as np
 from simulator.arrays import Floats
 from simulator.engine.kernels.epochs import EPOCH, UPDATE
 from simulator.engine.method import NEWTON
+from simulator.experiment.footprint import added_size
 from simulator.experiment.moment import Moment
 
-BUDGET = 96 * 2**20  # bytes; undo has the rest of history's 128 MB
+BUDGET = 96 * 2**20  # bytes; undo and the curves have the rest of history's 128 MB
 MAX_CHECKPOINTS = 8192
 SEEKABLE = 1024  # loose checkpoints that are enough to seek in 100 million updates within 200 ms
 MAX_MARKS = 2000
 HISTORY_BITS = 12  # every epoch up to 2¹², then every second one up to 2¹³, and so on
-_OVERHEAD = 2000  # bytes of Python objects in a checkpoint
 _WORK_BETWEEN_CHECKPOINTS = 3e7  # in links used; some 20 ms
 
 
@@ -88,17 +87,17 @@ class Timeline:
         marks = tuple(mark for mark in self.marks if mark.update <= update)
         if update == 0:
             return replace(Timeline.starting(moment), marks=marks)
-        # One mark serves a paint stroke, which is many edits in a row.
-        if label and not (
-            marks and marks[-1].label == label and moment.epochs - marks[-1].epochs < 1
-        ):
-            marks = (*marks[1 - MAX_MARKS :], Mark(update, moment.epochs, label))
+        marks = _with_mark(marks, moment, label)
         kept = self.checkpoints[: self.place(update - 1)]
         if not kept:
             return Timeline((Checkpoint(moment, True),), moment, self._until(update), marks)
         size = self.size - _size(self.checkpoints[len(kept) - 1 :])
         timeline = Timeline(kept, moment, self._until(update), marks, size)
         return timeline._keeping(Checkpoint(moment, True))
+
+    def marked(self, label: str) -> Timeline:
+        """With a mark at the head for something that is not an edit."""
+        return replace(self, marks=_with_mark(self.marks, self.head, label))
 
     def _until(self, update: int) -> Floats:
         return self.history[: np.searchsorted(self.history[:, UPDATE], update, side="right")]
@@ -109,20 +108,25 @@ class Timeline:
         return timeline.within(BUDGET, MAX_CHECKPOINTS, forget_edits=True)
 
     def within(self, budget: int, count: int, forget_edits: bool = False) -> Timeline:
-        """Thinned to fit. If edits alone pass the budget, the horizon can move up past them."""
+        """Thinned to fit. With `forget_edits`, the horizon can move up past the oldest edits."""
         points, size = self.checkpoints, self.size
         while size > budget or len(points) > count:
-            thinner = _thinned(points, self.head.update)
-            if len(thinner) == len(points):
+            fewer = _without_old_edits(points, budget, count) if forget_edits else points
+            if fewer is points:
+                fewer = _thinned(points, self.head.update)
+            if len(fewer) == len(points):
                 if not forget_edits:
+                    size = _size(points)
                     break
-                thinner = points[max(1, len(points) // 4) :]
-            points, size = thinner, _size(thinner)
+                fewer = points[1:]
+            points, size = fewer, _size(fewer) if len(fewer) <= count else size
         return self if points is self.checkpoints else replace(self, checkpoints=points, size=size)
 
     def lightened(self, budget: int, count: int) -> Timeline:
         """With so many bytes and checkpoints at most beyond those that the edits need."""
-        pinned = tuple(point for point in self.checkpoints if point.pinned)
+        if self.size <= budget and len(self.checkpoints) <= count:
+            return self
+        pinned = tuple(point for i, point in enumerate(self.checkpoints) if point.pinned or i == 0)
         return self.within(_size(pinned) + budget, len(pinned) + count)
 
     @classmethod
@@ -137,7 +141,9 @@ def next_checkpoint(moment: Moment, detail: int) -> int:
 
     The close early ones are the points of the weights' path, where it bends most.
     """
-    work = moment.batch_size * (len(moment.structure.entries) + 150)
+    # Every epoch ends with a forward pass over the held-out examples too.
+    scored = 1 + (len(moment.data.points) / moment.training_size - 1) / 4
+    work = moment.batch_size * scored * (len(moment.structure.entries) + 150)
     if moment.settings.method.kind.kernel == NEWTON:
         work = 10 * work + (len(moment.network.weights) + 100) ** 3 // 8
     widest = max(int(_WORK_BETWEEN_CHECKPOINTS / work), 1).bit_length() - 1
@@ -145,36 +151,32 @@ def next_checkpoint(moment: Moment, detail: int) -> int:
     return (moment.update // spacing + 1) * spacing
 
 
+def _with_mark(marks: tuple[Mark, ...], moment: Moment, label: str) -> tuple[Mark, ...]:
+    # One mark serves a paint stroke, which is many edits in a row.
+    if not label or (marks and marks[-1].label == label and moment.epochs - marks[-1].epochs < 1):
+        return marks
+    return (*marks[1 - MAX_MARKS :], Mark(moment.update, moment.epochs, label))
+
+
+def _without_old_edits(
+    points: tuple[Checkpoint, ...], budget: int, count: int
+) -> tuple[Checkpoint, ...]:
+    """Edits may take three quarters of the room. With less left, seeks would have far to go."""
+    edits = [i for i, point in enumerate(points) if point.pinned or i == 0]
+    needed = _size(tuple(points[i] for i in edits))
+    if len(edits) < 2 or (4 * len(edits) <= 3 * count and 4 * needed <= 3 * budget):
+        return points
+    return points[edits[max(1, len(edits) // 4)] :]
+
+
 def _thinned(points: tuple[Checkpoint, ...], head: int) -> tuple[Checkpoint, ...]:
     """Without the quarter that leave the smallest gaps for their age, no two side by side."""
     updates = np.array([point.moment.update for point in points] + [head], dtype=np.float64)
-    loose = np.array([i for i, point in enumerate(points) if not point.pinned][::2], dtype=np.int64)
-    loose = loose[loose > 0]
+    loose = 1 + np.flatnonzero([not point.pinned for point in points[1:]])[::2]
     from_either_end = np.minimum(updates[loose], head - updates[loose]) + 1
     gaps = (updates[loose + 1] - updates[loose - 1]) / np.sqrt(from_either_end)
     dropped = set(loose[np.argsort(gaps)[: (len(loose) + 1) // 2]].tolist())
     return tuple(point for i, point in enumerate(points) if i not in dropped)
-
-
-def arrays_of(moment: Moment) -> Iterator[np.ndarray]:
-    """The arrays that a moment keeps alive. Caches are allowed for by the caller."""
-    structure, data, learner = moment.structure, moment.data, moment.learner
-    yield from (moment.network.weights, data.points, data.targets, data.membership)
-    yield from (structure.sources, structure.targets, structure.entries, structure.initial)
-    yield from (structure.frozen, structure.pruned, *(learner.memory or ()))
-    if learner.order is not None:
-        yield learner.order
-
-
-def added_size(earlier: Moment, later: Moment) -> int:
-    """The bytes that `later` holds and `earlier` does not."""
-    shared = {id(array) for array in arrays_of(earlier)}
-    size = _OVERHEAD + sum(array.nbytes for array in arrays_of(later) if id(array) not in shared)
-    if later.data is not earlier.data:  # its parts are cached copies
-        size += _OVERHEAD + later.data.points.nbytes + later.data.targets.nbytes
-    if later.structure is not earlier.structure:  # and so are its plan and indices
-        size += 2 * _OVERHEAD + 2 * later.structure.entries.nbytes
-    return size
 
 
 def _size(points: tuple[Checkpoint, ...]) -> int:
