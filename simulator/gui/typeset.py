@@ -1,0 +1,115 @@
+"""Mathematics as pictures, and lesson text as rich text that can load nothing."""
+
+import re
+import threading
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from PySide6.QtCore import QRectF, Qt, QUrl
+from PySide6.QtGui import QImage, QPainter, QTextDocument
+from PySide6.QtSvg import QSvgRenderer
+
+from simulator.gui import theme
+
+_LONGEST = 600  # characters in a formula
+_MATHS = re.compile(r"(\$[^$]+\$)")
+_one_at_a_time = threading.Lock()  # ziamath reads its font through one file position
+
+
+class Formula(NamedTuple):
+    svg: bytes
+    width: float
+    ascent: float
+    descent: float
+
+    @property
+    def height(self) -> float:
+        return self.ascent + self.descent
+
+    def draw(self, painter: QPainter, left: float, baseline: float) -> None:
+        _renderer(self.svg).render(
+            painter, QRectF(left, baseline - self.ascent, self.width, self.height)
+        )
+
+
+@lru_cache(maxsize=256)
+def _renderer(svg: bytes) -> QSvgRenderer:
+    return QSvgRenderer(svg)
+
+
+@lru_cache(maxsize=1024)
+def formula(tex: str, size: int, colour: str, inline: bool = False) -> Formula:
+    """Slow the first time, so call it from a view's job."""
+    import ziamath  # a third of a second, which most launches can do without
+
+    with _one_at_a_time:
+        ziamath.config.svg2 = False  # Qt knows only SVG 1
+        root = ziamath.Latex(
+            tex.replace(r"\partial", r"\mathit{∂}"), size=size, color=colour, inline=inline
+        ).svgxml()
+    _, top, width, height = map(float, root.attrib["viewBox"].split())
+    return Formula(ElementTree.tostring(root), width, -top, height + top)
+
+
+class RichText(NamedTuple):
+    html: str
+    formulas: list[Formula]  # the HTML names them as formula:0 and so on
+
+    def fill(self, document: QTextDocument, pixel_ratio: float) -> None:
+        document.clear()
+        for number, maths in enumerate(self.formulas):
+            image = _centred(maths, 2 * pixel_ratio)
+            document.addResource(
+                QTextDocument.ResourceType.ImageResource, QUrl(f"formula:{number}"), image
+            )
+        document.setHtml(self.html)
+
+
+def rich_text(paragraphs: list[tuple[str, str]], size: int) -> RichText:
+    """From (text, CSS) pairs. All is escaped but **bold**, *italics* and $mathematics$."""
+    formulas: list[Formula] = []
+
+    def piece(text: str) -> str:
+        maths = _tried(text[1:-1], size) if _MATHS.fullmatch(text) else None
+        if maths is None:
+            return escape(text)
+        formulas.append(maths)
+        return f'<img src="formula:{len(formulas) - 1}" style="vertical-align: middle">'
+
+    html = ""
+    for text, css in paragraphs:
+        marked = "".join(piece(part) for part in _MATHS.split(" ".join(text.split())))
+        marked = re.sub(r"\*\*(.+?)\*\*", r'<span style="font-weight: 600">\1</span>', marked)
+        marked = re.sub(r"\*(\S.*?)\*", r"<i>\1</i>", marked)
+        html += f'<p style="margin: 0 0 {theme.px(5)}px 0; {css}">{marked}</p>'
+    return RichText(html, formulas)
+
+
+def _tried(tex: str, size: int) -> Formula | None:
+    """A formula that cannot be set is shown as it was typed."""
+    try:
+        return (
+            formula(tex, round(1.14 * size), theme.colours.text, True)
+            if len(tex) <= _LONGEST
+            else None
+        )
+    except Exception:  # the LaTeX libraries raise whatever they stumble on
+        return None
+
+
+def _centred(maths: Formula, ratio: float) -> QImage:
+    """Padded so that its middle is the line's, since rich text cannot sink a picture's baseline."""
+    axis = 0.29 * theme.px(theme.BODY + 1)
+    half = max(maths.ascent - axis, maths.descent + axis)
+    image = QImage(
+        int(ratio * maths.width) + 1,
+        int(ratio * 2 * half) + 1,
+        QImage.Format.Format_ARGB32_Premultiplied,
+    )
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        maths.draw(painter, 0, half + axis)
+    return image
