@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from simulator.data.origin import Origin
 from simulator.errors import InputError
 
 TRAIN, VALIDATION, TEST = 0, 1, 2
+Values = TypeVar("Values", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,10 @@ class Axis:
     offset: float = 0.0
     scale: float = 1.0
 
-    def to_own(self, values: Floats) -> Floats:
+    def to_own(self, values: Values) -> Values:
         return self.offset + self.scale * values
 
-    def from_own(self, values: Floats) -> Floats:
+    def from_own(self, values: Values) -> Values:
         return (values - self.offset) / self.scale
 
 
