@@ -1,0 +1,1 @@
+"""The data, with what the network makes of it."""

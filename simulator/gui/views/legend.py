@@ -1,0 +1,89 @@
+"""A row of samples and their meanings, which wraps when it is short of room."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from simulator.gui import theme
+
+_MAX_ROWS = 3
+
+
+class Key(NamedTuple):
+    text: str
+    colour: str = ""  # none for text alone
+    shape: str = ""  # one of theme.MARKERS
+    hollow: bool = False
+    line: Qt.PenStyle = Qt.PenStyle.NoPen
+    room: str = ""  # text as wide as this key ever gets, so that live numbers do not move the rest
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: list[Key] = []
+        self.setFont(theme.font(theme.SMALL + 1))
+        self.setAccessibleName("Legend")
+        self._step = self.fontMetrics().height() + theme.px(2)
+        self.setFixedHeight(self._step)
+
+    def set(self, keys: list[Key]) -> None:
+        if keys != self.keys:
+            self.keys = keys
+            self._fit()
+            self.update()
+
+    def _fit(self) -> None:
+        rows = 1 + max((row for _, _, row, _ in self._placed()), default=0)
+        if rows * self._step != self.height():
+            self.setFixedHeight(rows * self._step)
+
+    def _placed(self) -> Iterator[tuple[Key, int, int, int]]:
+        """Each key that fits, with its left edge, its row and the width of its sample."""
+        left = row = 0
+        for key in self.keys:
+            lined = key.line != Qt.PenStyle.NoPen
+            sample = theme.px(24 if lined else 15) if key.colour else 0
+            width = sample + max(map(self.fontMetrics().horizontalAdvance, (key.text, key.room)))
+            if left and left + width > self.width():
+                left, row = 0, row + 1
+            if row == _MAX_ROWS:
+                return
+            yield key, left, row, sample
+            left += width + theme.px(10)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for key, left, row, sample in self._placed():
+                box = QRectF(
+                    left + sample, row * self._step, self.width() - left - sample, self._step
+                )
+                text = self.fontMetrics().elidedText(
+                    key.text, Qt.TextElideMode.ElideRight, int(box.width()) + 1
+                )
+                painter.setPen(QColor(theme.colours.text if key.colour else theme.colours.muted))
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+                if key.colour:
+                    _draw_sample(painter, key, QPointF(left + sample / 2 - 1, box.center().y()))
+
+
+def _draw_sample(painter: QPainter, key: Key, centre: QPointF) -> None:
+    colour, reach = QColor(key.colour), QPointF(theme.px(8), 0)
+    painter.setPen(QPen(colour, 2 * theme.scale, key.line))
+    painter.drawLine(QLineF(centre - reach, centre + reach))
+    if key.shape:
+        edge = QPen(colour, 1.4 * theme.scale)
+        edge.setCosmetic(True)
+        painter.save()
+        painter.translate(centre)
+        fill = QBrush(QColor(theme.colours.card) if key.hollow else colour)
+        drawSymbol(painter, key.shape, theme.px(8), edge, fill)
+        painter.restore()

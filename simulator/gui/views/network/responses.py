@@ -1,0 +1,89 @@
+"""What each unit's square shows: its response over the plotted inputs, or to one example."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from simulator.arrays import Floats
+from simulator.data.dataset import TRAIN
+from simulator.engine import measures
+from simulator.gui import theme
+from simulator.gui.focus import Frame
+from simulator.gui.views.network.layout import Layout
+from simulator.gui.views.shading import centred, grid_side, shaded
+
+_STRENGTH = 0.85
+_CURVE_POINTS = 24
+_MOST_INPUTS = 12  # past this, a slice along two of them says little
+
+
+class Responses(NamedTuple):
+    tiles: QImage | None  # a square for each of the layout's tiles, one below another
+    curves: Floats | None  # instead, with one input: [tile, point] from −1 to 1
+    packs: list[QImage]
+    matrices: list[tuple[QImage, float]]  # each with the weight that has the full colour
+    example: Floats  # each unit's output for `row`
+    row: int
+
+
+def example_row(frame: Frame) -> int:
+    """The example that the graph is about: pointed at, being stepped through, or next."""
+    moment, cursor, row = frame.moment, frame.cursor, frame.focus.row
+    if row is not None and row < len(moment.data.points):
+        return row
+    if cursor:
+        return int(cursor.trace.rows[cursor.step.example])
+    rows = moment.data.parts[TRAIN].rows
+    return int(rows[0 if frame.status.running else moment.next_rows[0]])
+
+
+def responses_of(frame: Frame, layout: Layout) -> Responses:
+    moment, plane, row = frame.moment, frame.plane, example_row(frame)
+    data, structure, tiles, curves = moment.data, moment.structure, None, None
+    every = np.arange(len(structure.ids))
+    example = measures.respond(moment.network, data.inputs_for(data.points[[row]]), every).out[:, 0]
+    if len(data.axes) > _MOST_INPUTS or len(layout.tiles) == 0:
+        tiles = (
+            theme.image(_by_layer(frame, example)[layout.tiles, None])
+            if len(layout.tiles)
+            else None
+        )
+    else:
+        side = grid_side(moment, 1.5e5, 26) if frame.status.running else grid_side(moment, 1e6, 64)
+        columns, rows = (_CURVE_POINTS, 1) if plane.is_line else (side, side)
+        inputs = data.inputs_for(plane.grid(plane.box, columns, rows)[2])
+        out = measures.respond(moment.network, inputs, layout.tiles).out.reshape(-1, rows, columns)
+        layers = np.split(
+            np.arange(len(out)), np.flatnonzero(np.diff(structure.layer_of[layout.tiles])) + 1
+        )
+        if plane.is_line:
+            curves = np.vstack([centred(moment, layout.tiles[i], out[i]) for i in layers])[:, 0]
+        else:
+            pixels = np.vstack(
+                [shaded(moment, layout.tiles[i], out[i, ::-1], _STRENGTH) for i in layers]
+            )
+            tiles = theme.image(pixels.reshape(-1, columns))
+    packs = []
+    if layout.packs:
+        pixels = np.append(_by_layer(frame, example), theme.signed(np.zeros(1)))
+        packs = [theme.image(pixels[pack.cells]) for pack in layout.packs]
+    matrices = [_matrix_image(frame, matrix.cells) for matrix in layout.matrices]
+    return Responses(tiles, curves, packs, matrices, example, row)
+
+
+def _by_layer(frame: Frame, out: Floats) -> np.ndarray:
+    """A pixel for each position. Unbounded units are scaled with the rest of their layer."""
+    moment = frame.moment
+    layers = (moment.structure.layer(number) for number in range(len(moment.structure.sizes)))
+    pixels = (
+        shaded(moment, units, out[units, None, None], together=True).ravel() for units in layers
+    )
+    return np.concatenate([theme.signed(np.ones(1)), *pixels])
+
+
+def _matrix_image(frame: Frame, links: np.ndarray) -> tuple[QImage, float]:
+    network = frame.moment.network
+    weights = np.where(links >= 0, network.weights[network.structure.entries[links]], 0.0)
+    limit = float(np.abs(weights).max()) or 1.0
+    return theme.image(theme.signed(weights / limit)), limit

@@ -1,0 +1,1 @@
+"""The debugger: the algorithm, and one step of it with the real numbers."""
