@@ -1,0 +1,186 @@
+"""Opening and saving, and the guard on unsaved work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from simulator.data.reader import read_table
+from simulator.experiment import storage
+from simulator.experiment.experiment import Experiment
+from simulator.experiment.settings.data import TABLE
+from simulator.experiment.snapshot import Snapshot
+from simulator.experiment.sources import Source
+from simulator.experiment.storage import SUFFIX
+from simulator.gui import preferences
+from simulator.gui.autosave import Autosave
+from simulator.gui.focus import Frame
+from simulator.gui.messages import Message
+from simulator.gui.panels.banner import Ways
+
+if TYPE_CHECKING:
+    from simulator.gui.window import Window
+
+EXPERIMENTS = f"Experiments (*{SUFFIX})"
+TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods);;All files (*)"
+_AFTER_EDIT, _WHILE_TRAINING = 1500, 15_000  # milliseconds until an autosave
+Button = QMessageBox.StandardButton
+Then = Callable[[], object]
+
+
+class Files(QObject):
+    def __init__(self, window: Window, path: Path | None) -> None:
+        super().__init__(window)
+        self._window, self._lab = window, window.lab
+        self.path, self.is_unsaved = path, False
+        self._saved: Snapshot | None = None  # as last opened or saved
+        self.autosave = Autosave()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._autosave)
+        self._lab.edited.connect(self._note_edit)
+        self._lab.advanced.connect(self._follow)
+        self._lab.said.connect(self._hear)
+
+    def _note_edit(self) -> None:
+        self._set_unsaved(True)
+        if not 0 <= self._timer.remainingTime() <= _AFTER_EDIT:
+            self._timer.start(_AFTER_EDIT)
+
+    def _follow(self, frame: Frame) -> None:
+        """Training counts as work on a file or a table. An untouched lesson can be run again."""
+        self._saved = self._saved or frame.snapshot
+        last = self._lab.previous
+        if last and frame.snapshot.run.timeline is not last.snapshot.run.timeline:
+            is_own = self.path is not None or frame.moment.settings.data == TABLE
+            if is_own and frame.snapshot.run.timeline is not self._saved.run.timeline:
+                self._set_unsaved(True)
+            if self.is_unsaved and not self._timer.isActive():
+                self._timer.start(_WHILE_TRAINING)
+
+    def _hear(self, message: Message) -> None:
+        if message.is_fault and self._lab.frame:
+            self._set_unsaved(True)
+            self._autosave()
+
+    def _autosave(self) -> None:
+        if self.is_unsaved and self._lab.frame:
+            self.autosave.keep(self._lab.frame.snapshot)
+
+    def _set_unsaved(self, unsaved: bool) -> None:
+        self.is_unsaved = unsaved
+        self._window.setWindowModified(unsaved)
+
+    def start_afresh(self, path: Path | None = None) -> None:
+        """The work in the worker has just been opened, or saved."""
+        status = self._lab.worker.status
+        self.path, self._saved = path, status.snapshot if status else None
+        self._set_unsaved(False)
+        self.autosave.discard()
+        if path:
+            preferences.add_recent(path)
+        self._window.name_itself()
+
+    def guard(self, then: Then) -> None:
+        """Go on to `then` at once, or when the user has saved or given up unsaved work."""
+        if not self.is_unsaved:
+            then()
+            return
+        self._lab.play(False)
+        box = QMessageBox(
+            self._window, text="Save your work first?", textFormat=Qt.TextFormat.PlainText
+        )
+        box.setWindowTitle("Unsaved work")
+        box.setInformativeText(
+            "The network, its data and its history have changed since they were saved."
+        )
+        box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        box.setDefaultButton(Button.Save)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.button(Button.Save).clicked.connect(lambda: self.save(then))
+        box.button(Button.Discard).clicked.connect(lambda: QTimer.singleShot(0, self, then))
+        box.open()
+
+    def ask(self, title: str, kinds: str, chosen: Callable[[Path], object], name: str = "") -> None:
+        """For a file to open, or with a suggested `name`, for one to write."""
+        dialog = QFileDialog(
+            self._window, title, preferences.recall("folder", str(Path.home())), kinds
+        )
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(
+            QFileDialog.FileMode.AnyFile if name else QFileDialog.FileMode.ExistingFile
+        )
+        if name:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setDefaultSuffix(Path(name).suffix)
+            dialog.selectFile(name)
+        dialog.fileSelected.connect(
+            lambda file: preferences.remember("folder", str(Path(file).parent))
+        )
+        dialog.fileSelected.connect(lambda file: chosen(Path(file)))
+        dialog.open()
+
+    def save(self, then: Then | None = None) -> None:
+        self.save_to(self.path, then) if self.path else self.save_as(then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        name = self.path.name if self.path else f"experiment{SUFFIX}"
+        self.ask("Save the experiment", EXPERIMENTS, partial(self.save_to, then=then), name)
+
+    def save_to(self, path: Path, then: Then | None = None) -> None:
+        def saved() -> None:
+            self.start_afresh(path)
+            if then:
+                then()
+
+        self._lab.send(lambda experiment: storage.save(experiment.snapshot, path), then=saved)
+
+    def open(self, path: Path) -> None:
+        """An experiment or a table, by its ending. If it cannot be read, nothing changes."""
+        is_experiment = path.suffix.lower() == SUFFIX
+        read = storage.load if is_experiment else _experiment_on
+        self.guard(
+            lambda: self._replace(
+                path, read, partial(self.start_afresh, path if is_experiment else None)
+            )
+        )
+
+    def _replace(self, path: Path, read: Callable[[Path], Snapshot], then: Then) -> None:
+        def replace(experiment: Experiment) -> None:
+            experiment.replace_all(f"Open {path.name}", read(path))
+
+        self._lab.play(False)
+        self._lab.send(replace, label=f"Opening {path.name}", then=then)
+
+    def offer_recovery(self) -> None:
+        if orphans := self.autosave.orphans():
+            path = orphans[0]
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            ways: Ways = {
+                "Recover": partial(self._recover, path),
+                "Discard": lambda: path.unlink(True),
+            }
+            text = f"The program ended with unsaved work, last kept on {when:%d %B at %H:%M}."
+            self._window.banner.tell(text, ways=ways, stays=True)
+
+    def _recover(self, path: Path) -> None:
+        def recovered() -> None:
+            self.start_afresh()
+            self._set_unsaved(True)
+            self.autosave.adopt(path)
+
+        self.guard(lambda: self._replace(path, storage.load, recovered))
+
+    def close(self, keep_work: bool) -> None:
+        self._timer.stop()
+        self._autosave() if keep_work else self.autosave.discard()
+        self.autosave.close()
+
+
+def _experiment_on(path: Path) -> Snapshot:
+    return Source(table=read_table(path)).open().snapshot

@@ -1,0 +1,148 @@
+"""The settings, in sections. Only those that apply are shown, and rare ones fold away."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from simulator.experiment.settings import SPECS
+from simulator.experiment.settings.data import DATA_SETS, TABLE
+from simulator.gui import theme
+from simulator.gui.focus import Frame
+from simulator.gui.icons import icon
+from simulator.gui.lab import Lab
+from simulator.gui.live import Live
+from simulator.gui.messages import Message
+from simulator.gui.panels.data_picker import DataPicker
+from simulator.gui.panels.editors import Editor, editor_for
+from simulator.gui.widgets import (
+    STRETCH,
+    Choice,
+    column,
+    explain,
+    holding,
+    label,
+    row,
+    scrolling,
+    tool,
+)
+
+WIDTH = 254
+SECTIONS = ("Data", "Network", "Training", "Pause when", "Tuning")
+_FIELD = 88  # the width of a control beside its label
+
+
+class Field(NamedTuple):
+    row: QWidget
+    editor: Editor
+    problem: QLabel
+
+
+class Section(QWidget):
+    def __init__(self, title: str, is_open: bool) -> None:
+        super().__init__()
+        self.heading = tool(title, clicked=self._fold, tip=f"Show or hide the settings: {title}.")
+        self.heading.setObjectName("section")
+        self.heading.setFont(theme.font(theme.BODY + 1, bold=True))
+        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.more = tool(f"More {title.lower()} settings", clicked=self.open)
+        self.more.setObjectName("section")
+        self.more.setFont(theme.font(theme.SMALL + 1))
+        for button in (self.heading, self.more):
+            button.setCheckable(True)
+        self.heading.setChecked(is_open)
+        self.usual, self.rare = column(gap=4), column(gap=4)
+        self._rare = holding(self.rare)
+        self._body = holding(column(self.usual, self._rare, gap=4, margin=(0, 0, 0, 4)))
+        self.setLayout(column(row(self.heading, STRETCH, self.more), self._body, gap=2))
+        self._fold()
+
+    def open(self, rare_too: bool = False) -> None:
+        self.heading.setChecked(True)
+        self.more.setChecked(rare_too or self.more.isChecked())
+        self._fold()
+
+    def _fold(self) -> None:
+        self.heading.setIcon(
+            icon("down" if self.heading.isChecked() else "right", theme.colours.muted)
+        )
+        self._body.setVisible(self.heading.isChecked())
+        self._rare.setVisible(self.more.isChecked())
+        self.more.setText("fewer" if self.more.isChecked() else "more")
+
+
+class Sidebar(Live):
+    interval = 0.1
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.sections = {title: Section(title, number < 3) for number, title in enumerate(SECTIONS)}
+        self.picker = DataPicker(lab)
+        self.sections["Data"].usual.addWidget(self.picker)
+        self.fields = {key: self._field(key) for key, spec in SPECS.items() if spec.group}
+        self.notices = label("", "muted", theme.SMALL + 1, wrap=True)
+        self.sections["Data"].usual.addWidget(self.notices)
+        content = column(*self.sections.values(), STRETCH, gap=4, margin=(0, 0, 4, 0))
+        self.scroller = scrolling(holding(content))
+        self.setLayout(column(self.scroller))
+        self._drawn: object = None
+        lab.said.connect(self._hear)
+        lab.acted.connect(self._forget)
+
+    def _field(self, key: str) -> Field:
+        spec = SPECS[key]
+        editor = editor_for(key, partial(self._change, key))
+        problem = label("", "problem", theme.SMALL + 1, wrap=True)
+        title = label(spec.title, "muted", theme.SMALL + 1)
+        explain(title, spec.title, spec.help)
+        title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        if editor.has_title or key == "data":
+            content = row(editor.widget)
+        elif editor.is_wide:
+            content = column(title, editor.widget, gap=1)
+        else:
+            editor.widget.setFixedWidth(theme.px(_FIELD))
+            content = row(title, editor.widget, gap=2)
+        field = Field(holding(column(content, problem, gap=2)), editor, problem)
+        section = self.sections[spec.group]
+        (section.rare if spec.rare else section.usual).addWidget(field.row)
+        problem.hide()
+        field.row.hide()
+        return field
+
+    def _change(self, key: str, value: Any) -> None:
+        self.lab.change(**{key: value})
+
+    def _hear(self, message: Message) -> None:
+        if field := self.fields.get(message.about):
+            field.problem.setText(message.text)
+            field.problem.show()
+            self.sections[SPECS[message.about].group].open(SPECS[message.about].rare)
+            self.scroller.ensureWidgetVisible(field.row)
+
+    def _forget(self) -> None:
+        for field in self.fields.values():
+            field.problem.hide()
+
+    def draw(self, frame: Frame, result: None) -> None:
+        run, moment = frame.snapshot.run, frame.moment
+        state = (moment.settings, run.stops, moment.data, frame.status.served)
+        if state == self._drawn:
+            return
+        self._drawn, values = state, run.values
+        chooser = self.fields["data"].editor.widget
+        assert isinstance(chooser, Choice)
+        own = {TABLE: moment.data.name} if values["data"] == TABLE else {}
+        chooser.offer({key: name for key, name in DATA_SETS.items() if key != TABLE} | own)
+        shown = {key for key in self.fields if SPECS[key].shown(moment)}
+        for key, field in self.fields.items():
+            field.row.setVisible(key in shown)
+            field.editor.show(values[key])
+        for title, section in self.sections.items():
+            section.more.setVisible(
+                any(SPECS[key].rare and SPECS[key].group == title for key in shown)
+            )
+        self.picker.show_value(values["data"])
+        self.notices.setText("\n".join(moment.data.notices))
+        self.notices.setVisible(bool(moment.data.notices))

@@ -1,0 +1,35 @@
+"""What the window remembers between launches."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings
+
+from simulator.locations import USER
+
+MAX_RECENT = 8
+
+
+def _store() -> QSettings:
+    return QSettings(str(USER.user_config_path / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def recall(key: str, default: Any) -> Any:
+    return _store().value(key, default, type(default))
+
+
+def remember(key: str, value: Any) -> None:
+    _store().setValue(key, value)
+
+
+def forget_all() -> None:
+    _store().clear()
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in recall("recent", [])]
+
+
+def add_recent(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    remember("recent", [str(path) for path in paths][:MAX_RECENT])
