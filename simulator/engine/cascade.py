@@ -17,9 +17,8 @@ from simulator.engine.kernels.layout import Examples
 from simulator.engine.method import Method
 from simulator.engine.network import Network
 
-PATIENCE, PROGRESS = 30, 0.03  # the race is over when the best score gains less in so many epochs
-RATE, MAX_GROWTH = 30.0, 2.0
-DECAY = 1e-5
+PATIENCE, PROGRESS = 40, 0.02  # the race is over when the best score gains less in so many epochs
+RATE, MAX_GROWTH = 20.0, 2.0
 MAX_CANDIDATE_WEIGHT = 100.0  # a step function by then, and Quickprop would double it for ever
 
 
@@ -40,9 +39,9 @@ def course_for(network: Network, examples: Examples, activation: str, biases: bo
     errors = measures.respond(network, examples.inputs).out - examples.targets.T
     squared = max(float(np.square(errors).sum()), 1e-100)
     residuals = (errors - errors.mean(axis=1, keepdims=True)) / squared
-    # S grows as the errors shrink. The rate and the decay make up for it, so steps keep their size.
+    # S grows as the errors shrink. The rate makes up for it, so steps keep their size.
     size = (squared / errors.shape[1]) ** 0.5
-    rule = Method("quickprop", decay=DECAY / size, max_growth=MAX_GROWTH).for_kernel(structure)
+    rule = Method("quickprop", max_growth=MAX_GROWTH).for_kernel(structure)
     return Course(feeds, residuals, activation, rule, RATE * size / len(feeds))
 
 

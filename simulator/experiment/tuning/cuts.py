@@ -118,10 +118,10 @@ def cuts_of(moment: Moment) -> Cuts:
     return Cuts(edits.with_present_units(moment, whole), network, stamp, points)
 
 
-def after_retraining(moment: Moment, network: Network, first: bool) -> Cuts:
+def after_retraining(moment: Moment, network: Network) -> Cuts:
     """With a network that the automatic procedure has accepted."""
     cuts = moment.tuning.cuts if moment.tuning else None
-    if first or cuts is None:
+    if cuts is None:
         return cuts_of(moment.with_network(network))
     points = _with_point(moment, cuts.points, network)
     return Cuts(cuts.whole, network, stamp_of_weights(network), points)

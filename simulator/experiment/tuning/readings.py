@@ -88,7 +88,8 @@ def status(moment: Moment) -> str:
         return tuning.outcome
     if tuning.stage == PRUNING:
         weights = counted(structure.weight_count, "weight")
-        return f"Retraining {weights}" if tuning.search else f"Training {weights} before pruning"
+        cut = tuning.search and tuning.search.tried
+        return f"Retraining {weights}" if cut else f"Training {weights} before pruning"
     if tuning.race:
         leader, score = tuning.race.leader, significant(tuning.race.scores[-1].max(), 3)
         return f"Racing to be unit {units + 1}: candidate {leader + 1} leads with {score}"

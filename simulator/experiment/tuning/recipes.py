@@ -13,7 +13,8 @@ _NEWTON: dict[str, Any] = {"rule": "newton", "rate": Settings.rate, "batch": 0}
 _ADAM: dict[str, Any] = {"rule": "adam", "rate": 0.005, "batch": 32}
 _NEWTON_WORK = 3e8  # multiplications in an update; some 20 ms
 _TYPICAL_UNITS = 12
-LIGHT_DECAY, FIRM_DECAY = 2e-6, 2e-3
+# Firmest first. They are numbers that nobody types, which tells them from a user's own choice.
+DECAYS = (1.25e-2, 1.25e-3, 1.25e-4, 1.25e-5, 1.25e-6)
 
 
 def with_recipe(moment: Moment, stage: str) -> Moment:
@@ -22,9 +23,9 @@ def with_recipe(moment: Moment, stage: str) -> Moment:
     if settings.method.kind.output or (settings.choose_rule and _is_replaceable(settings)):
         values |= _NEWTON if _newton_work(moment, stage) <= _NEWTON_WORK else _ADAM
         values |= {"momentum": 0.0, "sum_gradients": False}
-        if settings.decay in (0, LIGHT_DECAY, FIRM_DECAY):
-            firm = stage != GROWING and moment.data.classes
-            values["decay"] = FIRM_DECAY if firm else LIGHT_DECAY
+        if settings.decay in (0, *DECAYS):
+            generalises = stage == GROWING and moment.has_validation and moment.data.classes
+            values["decay"] = DECAYS[2 if generalises else -1]
     if not values:
         return moment
     moment = replace(moment, settings=replace(settings, **values))
@@ -32,6 +33,14 @@ def with_recipe(moment: Moment, stage: str) -> Moment:
     clock = moment.clock._replace(position=0)
     moment = replace(moment, learner=replace(moment.learner, clock=clock, order=None))
     return moment.with_network(edits.with_present_units(moment, moment.network))
+
+
+def chooses_decay(settings: Settings) -> bool:
+    return settings.choose_rule and settings.decay in DECAYS
+
+
+def with_decay(moment: Moment, decay: float) -> Moment:
+    return replace(moment, settings=replace(moment.settings, decay=decay))
 
 
 def _is_replaceable(settings: Settings) -> bool:

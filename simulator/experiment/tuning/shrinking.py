@@ -9,14 +9,16 @@ from simulator.engine import measures, newton, pruning
 from simulator.engine.network import Network
 from simulator.engine.saliency import DAMAGE, SURGEON
 from simulator.experiment.moment import Moment
-from simulator.experiment.tuning import cuts, phases
+from simulator.experiment.tuning import cuts, phases, recipes
 from simulator.experiment.tuning.phases import Decision
+from simulator.experiment.tuning.recipes import DECAYS
 from simulator.experiment.tuning.state import Search, Tuning
 from simulator.notation import counted
 
-ONE_AT_A_TIME = 60  # with no more weights than this; above it a share goes at once
+ONE_AT_A_TIME = 20  # with no more weights than this; above it a share goes at once
 LARGEST_SHARE, SMALLEST_SHARE = 0.15, 0.015
 NEGLIGIBLE_VARIANCE = 0.001  # a rise in error that explains less of the variance is no loss
+MEMORISED = 0.05  # the most training accuracy that is put down to learning by heart
 MOST_RISE = 0.1  # of a regression's error, however few the examples that measure it
 
 
@@ -24,18 +26,66 @@ def decide(moment: Moment, tuning: Tuning) -> Decision | None:
     if not phases.is_over(moment, tuning):
         return None
     network, search = phases.best_network(moment, tuning), tuning.search
-    units, loss = moment.settings.prune_units, _loss(moment, network, phases.watched_part(moment))
-    if search is None or search.units != units:
-        training = _loss(moment, network, TRAIN)
-        limit = training + _allowance(moment, training)
-        search = Search(network, loss, 0, len(network.weights), units=units, training_limit=limit)
-    elif _is_harmless(moment, network, search):
-        search = replace(search, kept=network, standard=min(loss, search.standard))
-        search = replace(search, misses=0, tried=(), spared=())
-    else:
-        return _cut(moment, tuning, _after_harm(search), undoing=True)
-    tuning = replace(tuning, cuts=cuts.after_retraining(moment, network, tuning.search is None))
-    return _cut(moment, tuning, search, undoing=False)
+    if search is None or search.units != moment.settings.prune_units:
+        search = _search_from(moment, network)
+        if recipes.chooses_decay(moment.settings):
+            return _try_decay(moment, tuning, search, DECAYS[0])
+        return _first_cut(moment, tuning, search)
+    if not search.tried:
+        return _after_decay(moment, tuning, search, network)
+    if not _is_harmless(moment, network, search):
+        return _after_harm(moment, tuning, search)
+    standard = min(_loss(moment, network, phases.watched_part(moment)), search.standard)
+    search = replace(search, kept=network, standard=standard, misses=0, spared=())
+    return _cut(moment, replace(tuning, cuts=cuts.after_retraining(moment, network)), search)
+
+
+def _search_from(moment: Moment, network: Network) -> Search:
+    training = _loss(moment, network, TRAIN)
+    return Search(
+        network,
+        standard=_loss(moment, network, phases.watched_part(moment)),
+        stride=len(network.weights),
+        units=moment.settings.prune_units,
+        training_limit=training + _allowance(moment, training),
+    )
+
+
+def _try_decay(moment: Moment, tuning: Tuning, search: Search, decay: float) -> Decision:
+    """Decay draws idle weights to zero, so pruning wants the firmest that does no harm."""
+    moment, tuning = recipes.with_decay(moment, decay), replace(tuning, search=search)
+    return Decision(phases.starting_from(moment, search.kept, tuning), f"Try a decay of {decay:g}")
+
+
+def _after_decay(moment: Moment, tuning: Tuning, search: Search, network: Network) -> Decision:
+    decay, trial = moment.settings.decay, _search_from(moment, network)
+    if trial.standard <= search.standard + _decay_allowance(moment, search):
+        # Only what was learnt by heart is written off; otherwise the cuts share the allowance.
+        standard = trial.standard if _memorises(moment) else min(trial.standard, search.standard)
+        return _first_cut(moment, tuning, replace(trial, standard=standard))
+    lighter = [rung for rung in DECAYS if rung < decay]
+    if not (lighter and recipes.chooses_decay(moment.settings)):
+        return _first_cut(moment, tuning, search)
+    if len(lighter) == 1:  # which is what it was first trained with
+        return _first_cut(recipes.with_decay(moment, lighter[0]), tuning, search)
+    return _try_decay(moment, tuning, search, lighter[0])
+
+
+def _decay_allowance(moment: Moment, search: Search) -> float:
+    return MEMORISED if _memorises(moment) else _allowance(moment, search.standard) / 2
+
+
+def _memorises(moment: Moment) -> bool:
+    """Whether a few training examples lost to the firmest decay were likely learnt by heart."""
+    settings = moment.settings
+    unchecked = bool(moment.data.classes) and not moment.has_validation
+    roomy = 4 * moment.structure.weight_count >= moment.training_size
+    return unchecked and roomy and settings.decay == DECAYS[0] and settings.prune_tolerance < 0
+
+
+def _first_cut(moment: Moment, tuning: Tuning, search: Search) -> Decision:
+    record = cuts.cuts_of(moment.with_network(search.kept))
+    return _cut(moment, replace(tuning, cuts=record), search)
 
 
 def _loss(moment: Moment, network: Network, part: int) -> float:
@@ -65,11 +115,17 @@ def _allowance(moment: Moment, standard: float) -> float:
     return max(standard * min((2 / targets.size) ** 0.5, MOST_RISE), negligible)
 
 
-def _after_harm(search: Search) -> Search:
+def _after_harm(moment: Moment, tuning: Tuning, search: Search) -> Decision:
     """Try fewer at once; when they cannot be fewer, leave these alone and try the next."""
+    settings = moment.settings
     if len(search.tried) > _strides(search)[0]:
-        return replace(search, stride=len(search.tried) // 2)
-    return replace(search, misses=search.misses + 1, spared=search.spared + search.tried)
+        return _cut(moment, tuning, replace(search, stride=len(search.tried) // 2), undoing=True)
+    search = replace(search, misses=search.misses + 1, spared=search.spared + search.tried)
+    halfway = 2 * search.misses >= settings.tuning_patience
+    if halfway and recipes.chooses_decay(settings) and settings.decay > DECAYS[-1]:
+        # The last few weights may have to be large to do the work of the rest.
+        moment, search = recipes.with_decay(moment, DECAYS[-1]), replace(search, spared=())
+    return _cut(moment, tuning, search, undoing=True)
 
 
 def _strides(search: Search) -> tuple[int, int]:
@@ -80,7 +136,7 @@ def _strides(search: Search) -> tuple[int, int]:
     return max(int(SMALLEST_SHARE * left), 1), most
 
 
-def _cut(moment: Moment, tuning: Tuning, search: Search, undoing: bool) -> Decision:
+def _cut(moment: Moment, tuning: Tuning, search: Search, undoing: bool = False) -> Decision:
     if search.misses >= moment.settings.tuning_patience:
         measure = "accuracy" if moment.data.classes else "the fit"
         return _finish(moment, tuning, search.kept, f"Any more and {measure} would suffer")

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
-from simulator.data.dataset import Dataset
+import numpy as np
+
+from simulator.data.dataset import TRAIN, VALIDATION, Dataset
 from simulator.engine.network import Network, Structure
 
 if TYPE_CHECKING:
@@ -27,12 +29,13 @@ def stamp_of_weights(network: Network) -> int:
 
 def _stamp(of: Structure | Dataset) -> int:
     if of not in _KNOWN:
+        arrays: list[np.ndarray]
         if isinstance(of, Structure):
             words = (*map(str, of.sizes), *of.activations, str(of.cross_entropy))
             arrays = [of.ids, of.sources, of.targets, of.entries, of.frozen, of.pruned]
         else:
             words = of.derived
-            arrays = [of.membership, *of.parts[0][1:], *of.parts[1][1:]]  # never the test part
+            arrays = [*of.parts[TRAIN], *of.parts[VALIDATION]]  # the test part has no say
         stamp = crc32(" ".join(words).encode())
         for array in arrays:
             stamp = crc32(array.tobytes(), stamp)
