@@ -7,7 +7,7 @@ import numpy as np
 
 from simulator.arrays import Floats
 from simulator.data.dataset import TRAIN
-from simulator.engine import builders, cascade, growth, newton
+from simulator.engine import builders, cascade, growth, measures, newton
 from simulator.engine.cascade import Course, Race
 from simulator.engine.kernels.epochs import EPOCH, UPDATE
 from simulator.engine.learner import whole_epochs_later
@@ -26,6 +26,7 @@ from simulator.streams import Stream
 WORTH_A_UNIT = 0.02  # the share of the loss that a larger network must save
 SOLVED_MISS = 0.4  # Fahlman's: every output this near its target of 0 or 1
 SOLVED_VARIANCE = 0.001  # in regression, the share of the variance that may stay unexplained
+GUESSING = 0.8  # a loss above this share of a constant answer's shows that little is learnt
 RACE_EPOCHS = 300
 _STRETCH_WORK = 2e7  # multiplications in a stretch of the race
 
@@ -62,11 +63,29 @@ def decide(moment: Moment, tuning: Tuning) -> Decision | None:
 def _judged(moment: Moment, tuning: Tuning) -> Search:
     network, search = phases.best_network(moment, tuning), tuning.search
     loss = phases.loss(moment, network)
-    if search is None or loss < (1 - WORTH_A_UNIT) * search.standard:
+    if search is None or loss < (1 - WORTH_A_UNIT) ** (1 + search.misses / 2) * search.standard:
         return Search(network, loss)
-    if not moment.has_validation and _is_solved(moment):
+    solved = not moment.has_validation and _is_solved(moment)
+    if solved or (_is_guessing(moment, search) and _is_more_often_right(moment, search.kept)):
         return Search(moment.network, phases.loss(moment, moment.network))
     return replace(search, misses=search.misses + 1)
+
+
+def _is_guessing(moment: Moment, search: Search) -> bool:
+    return search.standard > GUESSING * phases.guessing_loss(moment)
+
+
+def _is_more_often_right(moment: Moment, kept: Network) -> bool:
+    """Than `kept`, and than chance could explain: a few sure mistakes can hide that in the loss."""
+    if not moment.data.classes:
+        return False
+    part = phases.watched_part(moment)
+    labels = moment.data.labels[moment.data.parts[part].rows]
+    chance = np.bincount(labels).max() / len(labels)
+    error = (chance * (1 - chance) / len(labels)) ** 0.5
+    before = measures.score(kept, moment.examples(part)).accuracy
+    before -= error if _is_solved(moment) else 0
+    return bool(moment.score(part).accuracy > max(before, chance + 2 * error))
 
 
 def _is_solved(moment: Moment) -> bool:
@@ -81,11 +100,11 @@ def _is_solved(moment: Moment) -> bool:
 def _reason_to_stop(moment: Moment, search: Search) -> str:
     settings, structure = moment.settings, moment.structure
     # On a hard problem the first units show no gain on unseen examples, so it is given longer.
-    hard = search.standard > 0.7 * phases.guessing_loss(moment)
+    hard = _is_guessing(moment, search)
     room = newton.MAX_HESSIAN_WEIGHTS if settings.method.kind.kernel == NEWTON else MAX_LINKS
     if _is_solved(moment):
         return "The training examples are learnt"
-    if search.misses >= settings.tuning_patience * (2 if hard else 1):
+    if search.misses >= settings.tuning_patience * (3 if hard else 1):
         return f"{counted(search.misses, 'more unit')} did not help"
     if sum(structure.hidden) >= settings.max_units:
         return f"The limit of {counted(settings.max_units, 'hidden unit')} is reached"

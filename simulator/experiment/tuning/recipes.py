@@ -14,7 +14,7 @@ _ADAM: dict[str, Any] = {"rule": "adam", "rate": 0.005, "batch": 32}
 _NEWTON_WORK = 3e8  # multiplications in an update; some 20 ms
 _TYPICAL_UNITS = 12
 # Firmest first. They are numbers that nobody types, which tells them from a user's own choice.
-DECAYS = (1.25e-2, 1.25e-3, 1.25e-4, 1.25e-5, 1.25e-6)
+DECAYS = (2.6e-2, 2.6e-3, 2.6e-4, 2.6e-5, 2.6e-6)
 
 
 def with_recipe(moment: Moment, stage: str) -> Moment:
@@ -24,8 +24,7 @@ def with_recipe(moment: Moment, stage: str) -> Moment:
         values |= _NEWTON if _newton_work(moment, stage) <= _NEWTON_WORK else _ADAM
         values |= {"momentum": 0.0, "sum_gradients": False}
         if settings.decay in (0, *DECAYS):
-            generalises = stage == GROWING and moment.has_validation and moment.data.classes
-            values["decay"] = DECAYS[2 if generalises else -1]
+            values["decay"] = _first_decay(moment, stage)
     if not values:
         return moment
     moment = replace(moment, settings=replace(settings, **values))
@@ -33,6 +32,13 @@ def with_recipe(moment: Moment, stage: str) -> Moment:
     clock = moment.clock._replace(position=0)
     moment = replace(moment, learner=replace(moment.learner, clock=clock, order=None))
     return moment.with_network(edits.with_present_units(moment, moment.network))
+
+
+START=2
+def _first_decay(moment: Moment, stage: str) -> float:
+    """A little keeps a classifier from growing too sure, but blurs what it must learn exactly."""
+    curbed = moment.has_validation if stage == GROWING else moment.update == 0
+    return DECAYS[START if curbed and moment.data.classes else -1]
 
 
 def chooses_decay(settings: Settings) -> bool:

@@ -15,10 +15,10 @@ from simulator.experiment.tuning.recipes import DECAYS
 from simulator.experiment.tuning.state import Search, Tuning
 from simulator.notation import counted
 
-ONE_AT_A_TIME = 20  # with no more weights than this; above it a share goes at once
-LARGEST_SHARE, SMALLEST_SHARE = 0.15, 0.015
+ONE_AT_A_TIME = 10  # with no more weights than this; above it a share goes at once
+LARGEST_SHARE, SMALLEST_SHARE = 0.5, 0.015
 NEGLIGIBLE_VARIANCE = 0.001  # a rise in error that explains less of the variance is no loss
-MEMORISED = 0.05  # the most training accuracy that is put down to learning by heart
+MEMORISED = 0.07  # the most training accuracy that is put down to learning by heart
 MOST_RISE = 0.1  # of a regression's error, however few the examples that measure it
 
 
@@ -32,7 +32,7 @@ def decide(moment: Moment, tuning: Tuning) -> Decision | None:
             return _try_decay(moment, tuning, search, DECAYS[0])
         return _first_cut(moment, tuning, search)
     if not search.tried:
-        return _after_decay(moment, tuning, search, network)
+        return _after_decay(moment, tuning, search)
     if not _is_harmless(moment, network, search):
         return _after_harm(moment, tuning, search)
     standard = min(_loss(moment, network, phases.watched_part(moment)), search.standard)
@@ -57,8 +57,8 @@ def _try_decay(moment: Moment, tuning: Tuning, search: Search, decay: float) -> 
     return Decision(phases.starting_from(moment, search.kept, tuning), f"Try a decay of {decay:g}")
 
 
-def _after_decay(moment: Moment, tuning: Tuning, search: Search, network: Network) -> Decision:
-    decay, trial = moment.settings.decay, _search_from(moment, network)
+def _after_decay(moment: Moment, tuning: Tuning, search: Search) -> Decision:
+    decay, trial = moment.settings.decay, _search_from(moment, moment.network)
     if trial.standard <= search.standard + _decay_allowance(moment, search):
         # Only what was learnt by heart is written off; otherwise the cuts share the allowance.
         standard = trial.standard if _memorises(moment) else min(trial.standard, search.standard)
