@@ -84,8 +84,10 @@ def _is_more_often_right(moment: Moment, kept: Network) -> bool:
     chance = np.bincount(labels).max() / len(labels)
     error = (chance * (1 - chance) / len(labels)) ** 0.5
     before = measures.score(kept, moment.examples(part)).accuracy
-    before -= error if _is_solved(moment) else 0
-    return bool(moment.score(part).accuracy > max(before, chance + 2 * error))
+    needed = max(before, chance + 2 * error)
+    if _is_solved(moment):  # that it fits every training example earns it the benefit of the doubt
+        needed = max(before - error, chance + min(error, 0.035))
+    return bool(moment.score(part).accuracy > needed)
 
 
 def _is_solved(moment: Moment) -> bool:

@@ -34,11 +34,14 @@ def with_recipe(moment: Moment, stage: str) -> Moment:
     return moment.with_network(edits.with_present_units(moment, moment.network))
 
 
-START=2
 def _first_decay(moment: Moment, stage: str) -> float:
+    fresh = stage != GROWING and moment.update == 0
+    return DECAYS[2] if fresh and moment.data.classes else last_decay(moment)
+
+
+def last_decay(moment: Moment) -> float:
     """A little keeps a classifier from growing too sure, but blurs what it must learn exactly."""
-    curbed = moment.has_validation if stage == GROWING else moment.update == 0
-    return DECAYS[START if curbed and moment.data.classes else -1]
+    return DECAYS[2 if moment.has_validation and moment.data.classes else -1]
 
 
 def chooses_decay(settings: Settings) -> bool:

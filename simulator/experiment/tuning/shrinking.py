@@ -64,11 +64,9 @@ def _after_decay(moment: Moment, tuning: Tuning, search: Search) -> Decision:
         standard = trial.standard if _memorises(moment) else min(trial.standard, search.standard)
         return _first_cut(moment, tuning, replace(trial, standard=standard))
     lighter = [rung for rung in DECAYS if rung < decay]
-    if not (lighter and recipes.chooses_decay(moment.settings)):
-        return _first_cut(moment, tuning, search)
-    if len(lighter) == 1:  # which is what it was first trained with
-        return _first_cut(recipes.with_decay(moment, lighter[0]), tuning, search)
-    return _try_decay(moment, tuning, search, lighter[0])
+    if lighter and recipes.chooses_decay(moment.settings):
+        return _try_decay(moment, tuning, search, lighter[0])
+    return _first_cut(moment, tuning, search)
 
 
 def _decay_allowance(moment: Moment, search: Search) -> float:
@@ -122,9 +120,10 @@ def _after_harm(moment: Moment, tuning: Tuning, search: Search) -> Decision:
         return _cut(moment, tuning, replace(search, stride=len(search.tried) // 2), undoing=True)
     search = replace(search, misses=search.misses + 1, spared=search.spared + search.tried)
     halfway = 2 * search.misses >= settings.tuning_patience
-    if halfway and recipes.chooses_decay(settings) and settings.decay > DECAYS[-1]:
+    if halfway and recipes.chooses_decay(settings) and settings.decay > recipes.last_decay(moment):
         # The last few weights may have to be large to do the work of the rest.
-        moment, search = recipes.with_decay(moment, DECAYS[-1]), replace(search, spared=())
+        moment = recipes.with_decay(moment, recipes.last_decay(moment))
+        search = replace(search, spared=())
     return _cut(moment, tuning, search, undoing=True)
 
 
