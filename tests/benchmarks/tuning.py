@@ -80,15 +80,20 @@ def hard(seeds):
     growing_row("Two spirals", seeds, grow="simple", **SPIRALS)
 
 
-def monks(seeds, pruners=("obs", "obd", "magnitude"), **more):
-    heading("MONK's", "Method", "Published", "Best", "Median weights", "Median test accuracy")
+def monks_ends(number, pruner, seeds):
+    """The weights left and the test accuracy, for each seed."""
     columns = {"target": "1", "ignore": "8", "categorical": "2,3,4,5,6,7", "validation": 0}
-    for number, (hidden, weights, accuracy) in MONKS.items():
-        parts = (SHARED / "monks" / f"monks-{number}.{part}" for part in ("train", "test"))
-        tables = Tables(*map(read_table, parts))
-        for pruner in pruners:
-            found = results(seeds, tables, hidden=hidden, prune=pruner, **columns, **more)
-            ends = np.array([(r.weights, r.moment.score(TEST).accuracy) for r in found])
+    parts = (SHARED / "monks" / f"monks-{number}.{part}" for part in ("train", "test"))
+    tables = Tables(*map(read_table, parts))
+    found = results(seeds, tables, hidden=MONKS[number][0], prune=pruner, **columns)
+    return np.array([(r.weights, r.moment.score(TEST).accuracy) for r in found])
+
+
+def monks(seeds):
+    heading("MONK's", "Method", "Published", "Best", "Median weights", "Median test accuracy")
+    for number, (_, weights, accuracy) in MONKS.items():
+        for pruner in ("obs", "obd", "magnitude"):
+            ends = monks_ends(number, pruner, seeds)
             good = sorted(map(tuple, ends[ends[:, 1] >= accuracy]))
             best = f"{good[0][0]:.0f} at {good[0][1]:.1%}" if good else "none as accurate"
             middle, published = np.median(ends, axis=0), f"{weights} at {accuracy:.1%}"
