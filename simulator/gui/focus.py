@@ -5,8 +5,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from simulator.engine.network import LinkId
+from simulator.engine.saliency import DAMAGE
 from simulator.experiment.moment import Moment
 from simulator.experiment.plane import Plane
+from simulator.experiment.settings.tuning import NONE
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.stepping import Cursor, Grain
 from simulator.gui.symbols import ALPAYDIN, Notation
@@ -33,6 +35,8 @@ class Focus:
     show_values: bool = False
     asking: bool = False  # "Ask the class"
     revealed: object = None  # the Frame.question whose answer is showing
+    saliency: bool = False  # links are coloured by it, and pointing at one previews its loss
+    pruner: str = ""  # by default the settings'
     tool: Tool = Tool.POINTER
     brush_class: int = 1
     axes: tuple[int, int] | None = (0, 1)  # of the data plot; None is two principal components
@@ -61,6 +65,11 @@ class Frame(NamedTuple):
     def hides_result(self) -> bool:
         """Whether the class is being asked for what the present step works out."""
         return self.focus.asking and self.focus.revealed is not self.question
+
+    @property
+    def pruner(self) -> str:
+        automatic = self.moment.settings.prune
+        return self.focus.pruner or (DAMAGE if automatic == NONE else automatic)
 
     @property
     def question(self) -> object:

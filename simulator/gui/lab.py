@@ -78,12 +78,15 @@ class Lab(QObject):
     def _call(self, then: Callable[[], object]) -> None:
         then()
 
-    def play(self, running: bool, walk: Grain | None = None) -> None:
+    def play(self, running: bool, walk: Grain | None = None, one_decision: bool = False) -> None:
         if running:
             self.acted.emit()
         self._sent, self._asked_to_play = self._sent + 1, running
-        self.worker.play(running, walk)
+        self.worker.play(running, walk, one_decision)
         self.wake()
+
+    def run_to_decision(self) -> None:
+        self.play(True, one_decision=True)
 
     def seek(self, update: int) -> None:
         self.play(False)

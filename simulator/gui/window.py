@@ -117,7 +117,12 @@ class Window(QMainWindow):
         grain = Grain[scene.grain.upper()] if scene and scene.grain else Grain.EXAMPLE
         values = bool(scene and scene.show_values)
         self.lab.look(
-            grain=grain, show_values=values, selected=None, hovered=None, tool=Tool.POINTER
+            grain=grain,
+            pruner="",
+            show_values=values,
+            selected=None,
+            hovered=None,
+            tool=Tool.POINTER,
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -64,7 +64,7 @@ class Worker(QThread):
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._commands: deque[Command] = deque()
         self._task: tuple[Command, Iterator[float]] | None = None
-        self._running, self._pace = False, FLAT_OUT
+        self._running, self._one_decision, self._pace = False, False, FLAT_OUT
         self._walk: Grain | None = None
         self._progress, self._served, self._speed = 0.0, 0, 0.0
         self._chunk = 1  # updates that fill a slice
@@ -77,8 +77,12 @@ class Worker(QThread):
     def send(self, command: Command) -> None:
         self._inbox.put(lambda: self._enqueue(command))
 
-    def play(self, running: bool, walk: Grain | None = None) -> None:
-        self._inbox.put(lambda: self._play(running, walk, asked=True))
+    def play(self, running: bool, walk: Grain | None = None, one_decision: bool = False) -> None:
+        def begin() -> None:
+            self._play(running, walk)
+            self._served, self._one_decision = self._served + 1, one_decision
+
+        self._inbox.put(begin)
 
     def set_pace(self, pace: float) -> None:
         self._inbox.put(lambda: self._set_pace(pace))
@@ -97,7 +101,8 @@ class Worker(QThread):
         self._experiment = Experiment(self._first())
         while not self.isInterruptionRequested():
             self._publish()
-            self._read_inbox()
+            if self._read_inbox():
+                self._publish()  # the work to come may be long
             about = self._task[0].about if self._task else ""
             try:
                 if self._task:
@@ -112,15 +117,17 @@ class Worker(QThread):
             except Exception as error:  # the experiment is as it was, since snapshots are immutable
                 self._fail(unexpected(error), stop=True)
 
-    def _read_inbox(self) -> None:
+    def _read_inbox(self) -> bool:
+        """Waits for a message unless there is work to do. Returns whether there was one."""
         busy = self._task or self._commands
         rest = max(self._rest_until - time.perf_counter(), 0) if self._running else None
         try:
             self._inbox.get(timeout=0 if busy else rest)()
-            while True:
-                self._inbox.get_nowait()()
         except queue.Empty:
-            pass
+            return False
+        while not self._inbox.empty():
+            self._inbox.get()()
+        return True
 
     def _publish(self) -> None:
         self.status = Status(
@@ -144,10 +151,9 @@ class Worker(QThread):
             self._drop_task()
         self._commands.append(command)
 
-    def _play(self, running: bool, walk: Grain | None = None, asked: bool = False) -> None:
-        self._served += asked
+    def _play(self, running: bool, walk: Grain | None = None) -> None:
         self._running, self._walk = running, walk if running else None
-        self._chunk, self._speed = 1, 0.0
+        self._chunk, self._speed, self._one_decision = 1, 0.0, False
         self._sample = (time.perf_counter(), self._experiment.snapshot.moment.update)
         self._set_pace(self._pace)
 
@@ -255,7 +261,7 @@ class Worker(QThread):
     def _report(self, pause: Pause | None) -> None:
         if pause is None:
             return
-        if pause.reason is Reason.DECISION:
+        if pause.reason is Reason.DECISION and not self._one_decision:
             self._rest_until = 0.0 if self._pace == FLAT_OUT else time.perf_counter() + DWELL
             return
         self._play(False)

@@ -1,6 +1,6 @@
 """Every action, by menu."""
 
-from simulator.gui.actions import compare, edit, export, file, lessons, network, run, view
+from simulator.gui.actions import compare, edit, file, lessons, network, run, view
 from simulator.gui.actions.record import Action, Entry
 
 MENUS: dict[str, list[Entry]] = {

@@ -10,8 +10,10 @@ import numpy as np
 from simulator.arrays import Ints
 from simulator.engine.network import LinkId
 from simulator.experiment import edits
+from simulator.experiment.tuning import cuts, procedures
 from simulator.gui.actions.record import SEPARATOR, Action, Entry
 from simulator.gui.focus import Frame
+from simulator.gui.views.tuning.pruning import prune, prune_and_retrain
 
 if TYPE_CHECKING:
     from simulator.gui.window import Window
@@ -64,10 +66,13 @@ def _is_removable(frame: Frame) -> bool:
 
 def _remove(window: Window) -> None:
     lab, part = window.lab, window.lab.focus.selected
-    if isinstance(part, LinkId):
-        lab.edit(edits.add_link if lab.frame and _is_pruned(lab.frame) else edits.remove_link, part)
+    is_link = isinstance(part, LinkId)
+    if lab.frame and _is_pruned(lab.frame):
+        lab.edit(cuts.restore_link, part)
+    elif lab.focus.saliency and part:  # as previewed, with the surgeon's correction
+        prune(lab, cuts.prune_link if is_link else cuts.prune_unit, part)
     else:
-        lab.edit(edits.remove_unit, part)
+        lab.edit(edits.remove_link if is_link else edits.remove_unit, part)
 
 
 def _removal_name(frame: Frame) -> str:
@@ -125,5 +130,40 @@ MENU: list[Entry] = [
         ("Shift+L",),
         enabled=_has_hidden,
         on_graph=True,
+    ),
+    SEPARATOR,
+    Action("tuning", "Grow and prune…", lambda w: w.stage.bring_forward(["tuning"]), ("T",)),
+    Action(
+        "decision",
+        "Run to the next decision",
+        lambda w: w.lab.run_to_decision(),
+        ("G",),
+        enabled=lambda f: procedures.is_active(f.moment),
+    ),
+    Action(
+        "prune-weight",
+        "Prune the least salient weight",
+        lambda w: prune(w.lab, cuts.prune_link),
+        ("X",),
+    ),
+    Action(
+        "prune-unit",
+        "Prune the least salient unit",
+        lambda w: prune(w.lab, cuts.prune_unit),
+        ("Shift+X",),
+        enabled=_has_hidden,
+    ),
+    Action("prune-and-retrain", "Prune and retrain", lambda w: prune_and_retrain(w.lab)),
+    Action(
+        "restore",
+        "Restore every pruned weight",
+        lambda w: w.lab.edit(cuts.restore_all),
+        enabled=lambda f: bool(f.moment.untuned or f.moment.structure.pruned.any()),
+    ),
+    Action(
+        "clear-units",
+        "Clear cut-off units",
+        lambda w: w.lab.edit(cuts.clear_units),
+        enabled=lambda f: bool(f.moment.structure.pruned.any()),
     ),
 ]

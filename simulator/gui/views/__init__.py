@@ -10,6 +10,7 @@ from simulator.gui.views.step.view import StepView
 from simulator.gui.views.tables.examples import ExamplesView
 from simulator.gui.views.tables.log import LogView
 from simulator.gui.views.tables.weights import WeightsView
+from simulator.gui.views.tuning.view import TuningView
 
 # The first of each slot is the one it opens with.
 _ALL: tuple[type[View], ...] = (
@@ -20,6 +21,7 @@ _ALL: tuple[type[View], ...] = (
     ExamplesView,
     WeightsView,
     LogView,
+    TuningView,
     *comparing.VIEWS,
     *inside.VIEWS,
 )

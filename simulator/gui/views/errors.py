@@ -10,6 +10,8 @@ from simulator.arrays import Floats
 from simulator.engine.kernels import epochs as log
 from simulator.experiment.experiment import MAX_GHOSTS
 from simulator.experiment.plane import Box
+from simulator.experiment.tuning import readings
+from simulator.experiment.tuning.phases import phase_of, tuning_of
 from simulator.gui import theme
 from simulator.gui.focus import Frame
 from simulator.gui.lab import Lab
@@ -33,6 +35,7 @@ class Curves(NamedTuple):
     future: list[Curve]  # beyond a rewound moment
     ghosts: list[Curve]
     best: Curve  # the validation minimum, if it is worth marking
+    trigger: Curve  # dynamic node creation's window, and the slope the error must beat across it
     box: Box
 
 
@@ -67,8 +70,12 @@ def curves_of(frame: Frame, logarithmic: bool, accuracy: bool) -> Curves:
     record = moment.record
     marked = moment.has_validation and not accuracy and record.epoch < moment.clock.epoch
     best = np.array([[record.epoch], heights(np.array([record.error]))])[:, : int(marked)]
+    window = slope = np.empty(0)
+    if (trigger := readings.trigger(moment)) and not (accuracy or np.isnan(trigger.value)):
+        window = np.array([moment.clock.epoch - trigger.window, moment.clock.epoch])
+        slope = np.array([phase_of(tuning_of(moment)).recent[0], trigger.error_needed])
     box = box._replace(bottom=-4, top=104) if accuracy else box
-    return Curves(rows, present, future, old, (best[0], best[1]), box)
+    return Curves(rows, present, future, old, (best[0], best[1]), (window, heights(slope)), box)
 
 
 class ErrorsView(View):
@@ -92,6 +99,7 @@ class ErrorsView(View):
         ]
         self._future = [Line(self.plot, theme.washed(colour, 0.3)) for colour, _ in pair]
         self._present = [Line(self.plot, colour, shape) for colour, shape in pair]
+        self._trigger = Line(self.plot, colours.warning, width=3)
         self._best = self.plot.marks("d", 14, colours.card, colours.validation)
         self._now = self.plot.marks("o", 7, colours.card, colours.accent)
         self._flagged: object = None
@@ -130,6 +138,7 @@ class ErrorsView(View):
                 line.set(*series[number], curves.box.right) if number < len(
                     series
                 ) else line.clear()
+        self._trigger.set(*curves.trigger)
         self._best.setData(*curves.best)
         ends = [(x[-1], y[-1]) for x, y in curves.present if len(x)]
         self._now.setData(pos=np.array(ends).reshape(-1, 2))
@@ -152,6 +161,8 @@ class ErrorsView(View):
             Key(text, colours.validation, "o", True, _SOLID, "Validation" + room)
             for text in lines[1:]
         ]
+        if readings.trigger(frame.moment):
+            keys.append(Key("Trigger slope", colours.warning, line=_SOLID))
         if frame.snapshot.ghosts:
             keys.append(Key("Earlier", theme.washed(colours.training, 0.3), line=_SOLID))
         return keys

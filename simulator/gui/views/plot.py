@@ -38,9 +38,10 @@ class Axis(pg.AxisItem):
         if text != self._name:
             self._name = text
             self.setLabel(escape(text), color=theme.colours.muted)  # a label is always HTML
+            self.resizeEvent()  # which centres it
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        room = max(size / theme.px(52 if self.orientation == "bottom" else 30), 2.5)
+        room = np.clip(size / theme.px(52 if self.orientation == "bottom" else 30), 2.5, 9)
         least = abs(high - low) / room or 1.0
         if self.logMode and high - low >= 1.5:
             spacing = float(np.ceil(least))

@@ -25,6 +25,7 @@ from simulator.gui.views.data.tools import DataTools
 from simulator.gui.views.legend import Key, Legend
 from simulator.gui.views.plot import Plot
 from simulator.gui.views.shading import class_name
+from simulator.gui.views.tuning.saliency import without_hovered
 from simulator.gui.widgets import column
 from simulator.notation import significant
 
@@ -34,7 +35,7 @@ _SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 class Scene(NamedTuple):
     box: Box
     field: field.Field
-    before: Floats  # the boundary or curve before the update that has just been applied
+    before: Floats  # the boundary or curve before the last step, or without a candidate for pruning
     truth: Floats
     unit: int | None  # the position of the unit that is shown in place of the outputs
     points: tuple[Ints, Floats] | None  # rows and places, if they have changed
@@ -46,7 +47,9 @@ def scene_of(frame: Frame, box: Box, with_points: bool) -> Scene:
     fine, hovered = not frame.status.running or frame.status.pace < 10, frame.focus.hovered
     unit = moment.structure.position(hovered) or None if isinstance(hovered, int) else None
     before = field.NOTHING
-    if cursor and cursor.is_applied and unit is None:
+    if pruned := without_hovered(frame):
+        unit, before = None, field.field_of(pruned, plane, box, fine).line
+    elif cursor and cursor.is_applied and unit is None:
         before = field.field_of(cursor.trace.before, plane, box, fine).line
     points = None
     if with_points:
@@ -200,7 +203,8 @@ def _keys(frame: Frame, scene: Scene, shown: int) -> list[Key]:
             )
         )
     if len(scene.before):
-        keys.append(Key("Before", colours.accent, line=_DASHED))
+        previews = frame.focus.saliency and frame.focus.hovered
+        keys.append(Key("Without it" if previews else "Before", colours.accent, line=_DASHED))
     if shown < (total := sum(len(part.rows) for part in moment.data.parts[:2])):
         keys.append(Key(f"{shown:,} of {total:,} shown."))
     return keys + [Key(frame.plane.held)] * bool(frame.plane.held)

@@ -1,6 +1,7 @@
 """Drawing links: colour is a weight's sign, and width its size."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -10,10 +11,10 @@ from simulator.arrays import Floats, Ints
 from simulator.gui import theme
 from simulator.gui.views.network.layout import Layout, along
 
-LEVELS = 40
+LEVELS, RANKS = 40, 16
 PRUNED = LEVELS + 1
 _HALF_WIDTH_AT = 2.0  # the scale is fixed, so that weights are seen to grow, and never overflows
-_LEGEND = (-8, -2, -0.5, 0, 0.5, 2, 8)
+_LEGEND = {"−8": -8, "−2": -2, "−0.5": -0.5, "0": 0, "+0.5": 0.5, "+2": 2, "+8": 8}
 
 
 def levels_of(weights: Floats) -> Ints:
@@ -27,19 +28,37 @@ def widest(layout: Layout) -> int:
     return theme.px(int(np.clip(64 / np.sqrt(len(layout.lines) + 1), 4, 12)))
 
 
+class Look(NamedTuple):
+    level: int  # or PRUNED
+    rank: int | None = None  # by saliency, from 0 to RANKS; it then decides the colour
+    dimmed: bool = False
+
+
+def looks(levels: Ints, ranks: Floats | None, dimmed: bool) -> list[Look]:
+    if ranks is None:
+        return [Look(level, None, dimmed) for level in levels.tolist()]
+    steps = np.rint(np.nan_to_num(ranks, nan=1.0) * RANKS).astype(np.int64).tolist()
+    return [Look(level, rank, dimmed) for level, rank in zip(levels.tolist(), steps, strict=True)]
+
+
 @cache
-def _pen(palette: theme.Palette, level: int, width: int, dimmed: bool) -> QPen:
-    if level in (0, PRUNED):
+def _pen(palette: theme.Palette, look: Look, width: int) -> QPen:
+    level, rank, dimmed = look
+    if level == PRUNED or (level == 0 and rank is None):
         style = Qt.PenStyle.DotLine if level == PRUNED else Qt.PenStyle.SolidLine
         return QPen(QColor(palette.border if dimmed else palette.faint), 1, style)
-    share = abs(level) / LEVELS
-    strength = min(0.4 + 1.1 * share, 1) * (0.22 if dimmed else 1)
-    colour = theme.signed_colour(np.sign(level) * strength)
+    share, fade = abs(level) / LEVELS, 0.22 if dimmed else 1
+    if rank is None:
+        colour = theme.signed_colour(np.sign(level) * min(0.4 + 1.1 * share, 1) * fade)
+    elif rank == 0:
+        colour = QColor(theme.washed(palette.warning, fade))
+    else:
+        colour = QColor(theme.washed(palette.accent, (0.15 + 0.85 * (rank / RANKS) ** 1.5) * fade))
     return QPen(colour, 1.05 + width * share, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
 
 
-def pen_for(level: int, width: int, dimmed: bool = False) -> QPen:
-    return _pen(theme.colours, level, width, dimmed)
+def pen_for(look: Look, width: int) -> QPen:
+    return _pen(theme.colours, look, width)
 
 
 def stroke(painter: QPainter, controls: list[list[float]]) -> None:
@@ -53,27 +72,28 @@ def stroke(painter: QPainter, controls: list[list[float]]) -> None:
 
 
 def draw_links(
-    painter: QPainter,
-    layout: Layout,
-    links: Ints,
-    controls: Floats,
-    levels: Ints,
-    dimmed: bool = False,
+    painter: QPainter, layout: Layout, links: Ints, controls: Floats, styles: list[Look]
 ) -> None:
     """The weakest first, so that the strongest lie on top. A frozen link wears a square."""
     structure, width = layout.structure, widest(layout)
-    entries = structure.entries[links]
-    levels = np.where(structure.pruned[entries], PRUNED, levels)
-    frozen = structure.frozen[entries] & ~structure.pruned[entries]
+    pruned = structure.pruned[structure.entries[links]]
+    frozen = structure.frozen[structure.entries[links]] & ~pruned
+    for link in np.flatnonzero(pruned).tolist():
+        styles[link] = styles[link]._replace(level=PRUNED)
     if layout.is_ladder:
-        _draw_dots(painter, layout, controls[:, 0], levels, frozen, dimmed)
+        largest = dot_size(layout)
+        for (x, y), look, square in zip(
+            controls[:, 0].tolist(), styles, frozen.tolist(), strict=True
+        ):
+            draw_dot(painter, QPointF(x, y), look, square, largest)
         return
-    order = np.argsort(np.where(levels == PRUNED, -1, np.abs(levels)), kind="stable")
-    for level, points in zip(levels[order].tolist(), controls[order].tolist(), strict=True):
-        painter.setPen(pen_for(level, width, dimmed))
+    for look, points in sorted(
+        zip(styles, controls.tolist(), strict=True), key=lambda pair: abs(pair[0].level) % PRUNED
+    ):
+        painter.setPen(pen_for(look, width))
         stroke(painter, points)
     for x, y in along(controls[frozen], 0.42)[:, 0].tolist():
-        draw_clamp(painter, QPointF(x, y), dimmed)
+        draw_clamp(painter, QPointF(x, y), styles[0].dimmed)
 
 
 def draw_clamp(painter: QPainter, at: QPointF, dimmed: bool = False) -> None:
@@ -87,60 +107,54 @@ def dot_size(layout: Layout) -> float:
     return min(0.75 * float(layout.sizes[-1]), theme.px(22))
 
 
-def _draw_dots(
-    painter: QPainter,
-    layout: Layout,
-    places: Floats,
-    levels: Ints,
-    frozen: np.ndarray,
-    dimmed: bool,
-) -> None:
-    largest = dot_size(layout)
-    for (x, y), level, square in zip(
-        places.tolist(), levels.tolist(), frozen.tolist(), strict=True
-    ):
-        draw_dot(painter, QPointF(x, y), level, square, largest, dimmed)
-
-
-def draw_dot(
-    painter: QPainter, at: QPointF, level: int, square: bool, largest: float, dimmed: bool = False
-) -> None:
-    pen = pen_for(level, 1, dimmed)
-    half = largest * (0.3 if level == PRUNED else 0.12 + 0.38 * abs(level) / LEVELS)
-    painter.setPen(pen if level == PRUNED else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.colours.card) if level == PRUNED else pen.color())
+def draw_dot(painter: QPainter, at: QPointF, look: Look, square: bool, largest: float) -> None:
+    pen, is_pruned = pen_for(look, 1), look.level == PRUNED
+    half = largest * (0.3 if is_pruned else 0.14 + 0.36 * abs(look.level) / LEVELS)
+    painter.setPen(pen if is_pruned else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.colours.card) if is_pruned else pen.color())
     box = QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half)
     painter.drawRect(box) if square else painter.drawEllipse(box)
 
 
-def draw_scale(painter: QPainter, layout: Layout, area: QRectF) -> float:
-    """The legend: sample weights, and marks for frozen and pruned links. Returns its right edge."""
-    structure, step = layout.structure, theme.px(33)
-    samples = [
-        (f"{w:+g}".replace("-", "−") if w else "0", int(levels_of(np.array([w]))[0]))
-        for w in _LEGEND
-    ]
-    samples += [("pruned", PRUNED)] * bool(structure.pruned.any()) + [("frozen", 0)] * bool(
-        structure.frozen.any()
-    )
+def _samples(layout: Layout, by_saliency: bool) -> dict[str, Look]:
+    if by_saliency:
+        samples = {
+            "least": Look(15, 0),
+            "low": Look(15, 2),
+            "middle": Look(15, RANKS // 2),
+            "most": Look(15, RANKS),
+        }
+    else:
+        levels = levels_of(np.array(list(_LEGEND.values()))).tolist()
+        samples = dict(zip(_LEGEND, map(Look, levels), strict=True))
+    if layout.structure.pruned.any():
+        samples["pruned"] = Look(PRUNED)
+    if layout.structure.frozen.any():
+        samples["frozen"] = Look(30 * layout.is_ladder)
+    return samples
+
+
+def draw_scale(painter: QPainter, layout: Layout, area: QRectF, by_saliency: bool) -> float:
+    """The legend: sample links with their meanings. Returns its right edge."""
+    title, samples = "Saliency" if by_saliency else "Weight", _samples(layout, by_saliency)
     painter.setFont(theme.font(theme.SMALL))
     painter.setPen(QColor(theme.colours.muted))
-    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, "Weight")
-    left = area.left() + theme.px(44)
-    for text, level in samples:
-        box = QRectF(left, area.top(), step * (1.45 if text.isalpha() else 1), area.height())
+    widths = [
+        max(painter.fontMetrics().horizontalAdvance(text) + theme.px(6), theme.px(29))
+        for text in (title, *samples)
+    ]
+    left = area.left()
+    if sum(widths) <= area.width():
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, title)
+        left += widths[0]
+    for (text, look), width in zip(samples.items(), widths[1:], strict=True):
+        box = QRectF(left, area.top(), width, area.height())
         left, at = box.right(), QPointF(box.center().x(), area.top() + theme.px(7))
         if layout.is_ladder:
-            draw_dot(
-                painter,
-                at,
-                20 if text == "frozen" else level,
-                text == "frozen",
-                min(dot_size(layout), theme.px(14)),
-            )
+            draw_dot(painter, at, look, text == "frozen", min(dot_size(layout), theme.px(16)))
         else:
-            painter.setPen(pen_for(level, widest(layout)))
-            painter.drawLine(QLineF(box.left() + 4, at.y(), box.right() - 4, at.y()))
+            painter.setPen(pen_for(look, widest(layout)))
+            painter.drawLine(QLineF(box.left() + 3, at.y(), box.right() - 3, at.y()))
             if text == "frozen":
                 draw_clamp(painter, at)
         painter.setPen(QColor(theme.colours.muted))

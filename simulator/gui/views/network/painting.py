@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from simulator.arrays import Ints
+from simulator.arrays import Floats, Ints
 from simulator.engine.network import LinkId, Structure
 from simulator.experiment.stepping import Grain
 from simulator.gui import theme
@@ -17,6 +17,7 @@ from simulator.gui.views.network import links, units, values
 from simulator.gui.views.network.layout import Layout
 from simulator.gui.views.network.responses import Responses
 from simulator.gui.views.shading import unit_name
+from simulator.gui.views.tuning.saliency import Saliency
 from simulator.notation import counted, significant
 
 _MOST_LIT = 800
@@ -26,6 +27,7 @@ class Picture(NamedTuple):
     frame: Frame
     layout: Layout
     responses: Responses
+    saliency: Saliency | None
 
 
 def links_of(structure: Structure, part: Part | None) -> Ints:
@@ -38,7 +40,7 @@ def links_of(structure: Structure, part: Part | None) -> Ints:
 
 
 def paint(painter: QPainter, picture: Picture, progress: float) -> None:
-    frame, layout, responses = picture
+    frame, layout, responses, saliency = picture
     structure, focus = layout.structure, frame.focus
     weights = frame.moment.network.weights
     flow = flows.flow_of(frame.cursor, progress) if frame.cursor else None
@@ -58,7 +60,8 @@ def paint(painter: QPainter, picture: Picture, progress: float) -> None:
     def draw(chosen: Ints, dimmed: bool = False) -> None:
         controls = layout.line_controls if chosen is layout.lines else layout.controls(chosen)
         levels = links.levels_of(weights[structure.entries[chosen]])
-        links.draw_links(painter, layout, chosen, controls, levels, dimmed)
+        ranks = saliency.ranks[structure.entries[chosen]] if saliency else None
+        links.draw_links(painter, layout, chosen, controls, links.looks(levels, ranks, dimmed))
 
     if layout.is_ladder:
         units.draw_rails(painter, layout)
@@ -67,7 +70,7 @@ def paint(painter: QPainter, picture: Picture, progress: float) -> None:
     if lit is not None and len(lit) <= _MOST_LIT:
         draw(lit)
     if len(haloed):
-        _draw_link_halos(painter, layout, haloed)
+        _draw_link_halos(painter, layout, haloed, weights[structure.entries[haloed]])
         draw(haloed)
     if flow:
         flows.draw_pulses(painter, layout, flow)
@@ -83,14 +86,18 @@ def paint(painter: QPainter, picture: Picture, progress: float) -> None:
         flows.draw_numbers(painter, layout, frame, flow)
 
 
-def _draw_link_halos(painter: QPainter, layout: Layout, chosen: Ints) -> None:
-    width = links.dot_size(layout) + 6 if layout.is_ladder else links.widest(layout) + theme.px(6)
-    width = width if len(chosen) < 8 or layout.is_ladder else theme.px(4)
-    painter.setPen(QPen(theme.faded(theme.colours.accent, 0.4), width, c=Qt.PenCapStyle.RoundCap))
-    for controls in layout.controls(chosen).tolist():
-        painter.drawPoint(QPointF(*controls[0])) if layout.is_ladder else links.stroke(
-            painter, controls
+def _draw_link_halos(painter: QPainter, layout: Layout, chosen: Ints, weights: Floats) -> None:
+    colour, levels = theme.faded(theme.colours.accent, 0.4), links.levels_of(weights).tolist()
+    for controls, level in zip(layout.controls(chosen).tolist(), levels, strict=True):
+        own = links.pen_for(links.Look(level), links.widest(layout)).widthF()
+        width = (links.dot_size(layout) if layout.is_ladder else own) + theme.px(
+            6 if len(chosen) < 8 else 2
         )
+        painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap))
+        if layout.is_ladder:
+            painter.drawPoint(QPointF(*controls[0]))
+        else:
+            links.stroke(painter, controls)
 
 
 def about(picture: Picture, part: Part | None) -> list[str]:

@@ -22,6 +22,7 @@ from simulator.gui.views.network import headings, layout, links, painting, units
 from simulator.gui.views.network.flow import draw_band
 from simulator.gui.views.network.handling import Handling
 from simulator.gui.views.network.responses import responses_of
+from simulator.gui.views.tuning.saliency import saliency_of
 from simulator.gui.widgets import chip, label, tool
 from simulator.notation import counted
 
@@ -100,7 +101,7 @@ class NetworkView(View):
             placed = _layout_for(moment.structure, area, frame.focus.show_values, theme.scale)
             if frame.cursor:
                 frame.cursor.trace.example(frame.cursor.step.example)  # cached for painting
-            return painting.Picture(frame, placed, responses_of(frame, placed))
+            return painting.Picture(frame, placed, responses_of(frame, placed), saliency_of(frame))
 
         return picture
 
@@ -151,14 +152,17 @@ class NetworkView(View):
 
     @property
     def callout(self) -> list[str]:
-        return painting.about(self.picture, self.lab.focus.hovered) if self.picture else []
+        if (picture := self.picture) is None:
+            return []
+        lines = painting.about(picture, picture.frame.focus.hovered)
+        return lines + (picture.saliency.lines if picture.saliency else [])
 
     def _paint_footer(self, painter: QPainter, footer: QRectF) -> None:
         assert self.picture
         placed = self.picture.layout
         structure, used = placed.structure, 0.0
         if len(placed.lines):
-            used = links.draw_scale(painter, placed, footer)
+            used = links.draw_scale(painter, placed, footer, self.picture.saliency is not None)
         text = counted(structure.weight_count, "weight")
         if structure.link_count != structure.weight_count:
             text = f"{counted(structure.link_count, 'link')}, {text}"

@@ -1,0 +1,1 @@
+"""Growing and pruning: the race of candidates, the trigger, and error against size."""
