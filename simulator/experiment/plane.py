@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ class Plane:
         along = np.column_stack([axis.from_own(places[:, i]) for i, axis in enumerate(self.axes)])
         return self.origin + along @ self.directions
 
+    @lru_cache(maxsize=4)  # noqa: B019 - the same few are asked for in every frame
     def grid(self, box: Box, columns: int, rows: int) -> tuple[Floats, Floats, Floats]:
         """The centres of a box's cells across and up, and their points, row by row upwards."""
         across = box.left + (np.arange(columns) + 0.5) / columns * (box.right - box.left)

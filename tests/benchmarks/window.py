@@ -79,7 +79,8 @@ def measure(name, snapshot, seconds=SECONDS, pauses=0):
     speed = (lab.worker.status.snapshot.moment.update - first) / elapsed
     gaps = np.diff(paints.times or [0, 0]) * 1000
     print(
-        f"{name:<34}{len(paints.times) / elapsed:5.1f} frames/s, slowest 1% {np.percentile(gaps, 99):4.0f} ms,"
+        f"{name:<24}{len(paints.times) / elapsed:5.1f} frames/s,"
+        f" slowest 1% {np.percentile(gaps, 99):4.0f} ms,"
         f" {1000 * busy / max(len(paints.times), 1):4.1f} ms of drawing each;"
         f" {speed:11,.0f} updates/s, {speed / headless:4.0%} of headless",
         flush=True,

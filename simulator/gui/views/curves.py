@@ -65,15 +65,11 @@ class Line:
         self._curve = plot.curve(colour, width)
         fill = theme.colours.card if hollow else colour
         self._marks = plot.marks(shape, 7, colour, fill, 1.5) if shape else None
-        self._is_empty = True
 
     def set(self, x: Floats, y: Floats, right: float = 0.0, phase: float = 0.5) -> None:
         """Markers are evenly spaced up to `right`; `phase` staggers those of different lines."""
-        if len(x) == 0 and self._is_empty:
-            return
-        self._is_empty = len(x) == 0
         self._curve.setData(x, y)
-        if self._marks is not None:
+        if self._marks is not None and (len(x) or len(self._marks.data)):
             at = (np.arange(_MARKERS_ALONG) + phase) * right / _MARKERS_ALONG
             at = at[(at >= x[0]) & (at <= x[-1])] if len(x) else at[:0]
             self._marks.setData(at, np.interp(at, x, y) if len(at) else at)

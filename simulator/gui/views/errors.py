@@ -80,6 +80,7 @@ def curves_of(frame: Frame, logarithmic: bool, accuracy: bool) -> Curves:
 
 class ErrorsView(View):
     key, title, slot = "errors", "Error", Slot.CURVE
+    interval = 0.06  # its tip moves a pixel or two in that time
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)

@@ -137,7 +137,7 @@ class Plot(pg.PlotWidget):
 
     def curve(self, colour: Any, width: float = 2.0, dashed: bool = False) -> Any:
         """NaN breaks it. Solid ones are drawn as separate segments, which Qt does far faster."""
-        item = pg.PlotCurveItem(pen=pen(colour, width, dashed), antialias=True, connect="finite")
+        item = Curve(pen=pen(colour, width, dashed), antialias=True, connect="finite")
         item.setSegmentedLineMode("off" if dashed else "on")
         self.area.addItem(item, ignoreBounds=True)
         return item
@@ -186,6 +186,16 @@ class Plot(pg.PlotWidget):
             at = QPointF(self.mapFromScene(self.area.mapViewToScene(self.pointer)))
             with QPainter(self.viewport()) as painter:
                 draw_callout(painter, self.callout, at, QRectF(self.viewport().rect()))
+
+
+class Curve(pg.PlotCurveItem):
+    """Most curves are empty most of the time, and then cost nothing."""
+
+    def setData(self, *values: Any, **options: Any) -> None:
+        is_empty = bool(values) and len(values[-1]) == 0
+        if not is_empty or self.isVisible():
+            super().setData(*values, **options)
+            self.setVisible(bool(values) and not is_empty)
 
 
 class Picture(pg.GraphicsObject):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from PySide6.QtWidgets import QGraphicsItem
 
 from simulator.arrays import Floats, Ints
 from simulator.data.dataset import TEST, TRAIN, VALIDATION, Dataset
@@ -62,6 +63,14 @@ class Points:
             if look not in self._items:
                 self._items[look] = self._item(*look)
             self._items[look].setData(pos=at)
+
+    def keep_as_pictures(self, keep: bool) -> None:
+        """While training, drawing every marker afresh would be most of the plot's work."""
+        modes = QGraphicsItem.CacheMode
+        mode = modes.DeviceCoordinateCache if keep else modes.NoCache
+        for item in self._items.values():
+            if item.cacheMode() != mode:
+                item.setCacheMode(mode)
 
     def _item(self, shape: str, size: float, colour: str, solid: bool, is_shade: bool) -> Any:
         colours = theme.colours

@@ -128,6 +128,7 @@ class DataView(View):
                 else None
             )
             self.points.set(moment.data, rows, places, shades)
+        self.points.keep_as_pictures(frame.status.running)
         self.mouse.handles = (
             handles_of(moment, plane) if frame.focus.tool is Tool.POINTER else field.NOTHING
         )

@@ -14,7 +14,7 @@ from simulator.gui.views.network.layout import Layout
 from simulator.gui.widgets import STRETCH, column, label, row, tool
 from simulator.notation import counted
 
-HEIGHT = 46
+HEIGHT = 42
 _FULL, _LEAST = 74, 42  # the pixels between columns that a heading needs, with and without words
 
 

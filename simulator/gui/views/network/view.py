@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -93,7 +93,7 @@ class NetworkView(View):
         ):
             self._rooms = key, units.name_room(moment, 0), units.name_room(moment, -1)
         _, left, right = self._rooms
-        top, bottom = theme.px(headings.HEIGHT + 2), theme.px(_FOOTER + 4)
+        top, bottom = theme.px(headings.HEIGHT + 8), theme.px(_FOOTER + 2)
         width = max(self.width() * self.zoom - left - right - 4, 40)
         area = (left + 2, top, width, max(self.height() * self.zoom - top - bottom, 60))
 
@@ -112,14 +112,24 @@ class NetworkView(View):
                 self.animation.setDuration(_SWEEP if frame.cursor.grain >= Grain.EXAMPLE else _HOP)
                 self.animation.start()
         self.picture = picture
-        if self._placed != (placed := (picture.layout, self.pan.toTuple())):
+        placed = picture.layout, self.pan.toTuple()
+        if is_moved := self._placed != placed:
             self._placed, hidden = placed, len(frame.moment.structure.hidden)
             self.headings.place(frame.moment, picture.layout, self.pan)
             self.layers.setText(counted(hidden, "hidden layer"))
             self.fewer.setEnabled(hidden > 0)
             self.fit.setVisible(self.zoom > 1 or not self.pan.isNull())
         self.values.setChecked(frame.focus.show_values)
-        self.update()
+        last = self.frame
+        if last and last.focus is frame.focus and not self.handling.pointer and not is_moved:
+            # Only the weights have changed, so the headings and the legend can stay as they are.
+            self.update(self._canvas())
+        else:
+            self.update()
+
+    def _canvas(self) -> QRect:
+        top = 0 if self.picture and self.picture.layout.is_ladder else theme.px(headings.HEIGHT)
+        return self.rect().adjusted(0, top, 0, -theme.px(_FOOTER - 2))
 
     def resizeEvent(self, event: Any) -> None:
         self.refresh()
@@ -136,15 +146,13 @@ class NetworkView(View):
                 0, self.height() - theme.px(_FOOTER - 2), self.width(), theme.px(_FOOTER - 2)
             )
             painter.save()
-            if self.zoom > 1 or not self.pan.isNull():
-                painter.setClipRect(
-                    QRectF(QPointF(0, theme.px(headings.HEIGHT)), footer.topRight())
-                )
-                painter.translate(self.pan)
+            painter.setClipRect(self._canvas())
+            painter.translate(self.pan)
             moving = self.animation.state() == QVariantAnimation.State.Running
             painting.paint(painter, self.picture, self.animation.currentValue() if moving else 1.0)
             painter.restore()
-            self._paint_footer(painter, footer)
+            if footer.intersects(QRectF(event.rect())):
+                self._paint_footer(painter, footer)
             if band := self.handling.band:
                 draw_band(painter, *band)
             elif self.handling.pointer and (lines := self.callout):
