@@ -1,6 +1,7 @@
 """`perceptron-lab lessons`."""
 
 from argparse import Namespace
+from typing import Any
 
 import msgspec
 
@@ -13,7 +14,7 @@ def run(options: Namespace) -> int:
         from simulator.cli.check import check_lessons  # loads the engine
 
         return check_lessons(options.check, options.json)
-    listed = [
+    listed: list[dict[str, Any]] = [
         msgspec.structs.asdict(heading) | {"variants": [variant.id for variant in heading.variants]}
         for heading in headings()
     ]
