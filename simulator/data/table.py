@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -97,6 +98,11 @@ class Table:
             and self.rows > 0
             and all(column.rows == self.rows for column in self.columns)
         )
+
+
+class Tables(NamedTuple):
+    table: Table
+    test: Table | None = None
 
 
 def number_label(value: float) -> str:

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from simulator.data.dataset import TRAIN, Dataset
+from simulator.data.table import Tables
 from simulator.engine import builders
 from simulator.engine import edits as network_edits
 from simulator.engine.kernels import rules
 from simulator.engine.learner import Learner
 from simulator.engine.method import RULES
 from simulator.errors import InputError
-from simulator.experiment import edits, setup
+from simulator.experiment import datasets, edits, setup
 from simulator.experiment.edits import Edit
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings import SPECS, Settings, write_value
 from simulator.experiment.settings.data import TABLE, TYPED
 from simulator.experiment.settings.declare import Effect
-from simulator.experiment.setup import Tables
 from simulator.experiment.tuning import procedures
 
 _SEEN_BEFORE = "The network has already trained on some of the new validation examples."
@@ -105,7 +105,7 @@ def _tables_of(moment: Moment) -> Tables | None:
 def _fits(moment: Moment, settings: Settings, tables: Tables) -> bool:
     """Whether the network can go on with other tables, coded as it has learnt them."""
     try:
-        setup.make_dataset(settings, tables, like=moment.data)
+        datasets.make_dataset(settings, tables, like=moment.data)
     except InputError:
         return False
     return _tables_of(moment) is not None
@@ -113,7 +113,7 @@ def _fits(moment: Moment, settings: Settings, tables: Tables) -> bool:
 
 def _for_table(settings: Settings, tables: Tables, given: set[str]) -> Settings:
     """Without the choices of columns that were made for an earlier table and do not suit this."""
-    for key in {"target", "ignore", "categorical"} - given:
+    for key in {"target", "ignore", "categorical", "keep"} - given:
         try:
             for column in getattr(settings, key):
                 tables.table.position(column)
@@ -127,8 +127,8 @@ def _new_data(
     moment: Moment, settings: Settings, changed: set[str], tables: Tables | None
 ) -> Dataset:
     if settings.data == TYPED and not changed & {"data", "inputs", "outputs"}:
-        return setup.with_derived(moment.data, settings.derived)
-    return setup.make_dataset(settings, tables or _tables_of(moment))
+        return datasets.with_derived(moment.data, settings.derived)
+    return datasets.make_dataset(settings, tables or _tables_of(moment))
 
 
 def _resampled(moment: Moment, tables: Tables | None, keep_scaling: bool) -> Moment:
@@ -136,8 +136,8 @@ def _resampled(moment: Moment, tables: Tables | None, keep_scaling: bool) -> Mom
         return moment
     like = moment.data if keep_scaling else None
     epoch = moment.clock.epoch if moment.settings.data == "drift" else 0
-    data = setup.make_dataset(moment.settings, tables or _tables_of(moment), like, epoch)
-    data = setup.with_derived(data, moment.data.derived)
+    data = datasets.make_dataset(moment.settings, tables or _tables_of(moment), like, epoch)
+    data = datasets.with_derived(data, moment.data.derived)
     if (data.input_names, data.classes) != (moment.data.input_names, moment.data.classes):
         return first_moment(moment.settings, data)  # other training rows hold other categories
     return moment.with_data(data)
@@ -146,7 +146,7 @@ def _resampled(moment: Moment, tables: Tables | None, keep_scaling: bool) -> Mom
 def _with_derived(moment: Moment) -> Moment:
     """Inputs come and go like any other unit: the rest keep their weights and their order."""
     old, structure = moment.data.derived, moment.structure
-    wanted = setup.with_derived(moment.data, moment.settings.derived).derived
+    wanted = datasets.with_derived(moment.data, moment.settings.derived).derived
     kept = [key for key in old if key in wanted]
     added = [key for key in wanted if key not in old]
     units = structure.ids[structure.layer(0)[len(moment.data.axes) :]].tolist()

@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from simulator.data.table import Tables
 from simulator.experiment import stepping
 from simulator.experiment.comparison import Comparison, Study
 from simulator.experiment.edits import Edit
@@ -15,7 +16,6 @@ from simulator.experiment.lessons.staging import stage
 from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS
-from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Ghost, Place, Snapshot
 from simulator.experiment.stepping import Cursor, Grain
 from simulator.experiment.undo import UndoStack, timelines_size

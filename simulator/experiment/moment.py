@@ -15,7 +15,7 @@ from simulator.engine.kernels.layout import Examples
 from simulator.engine.learner import Clock, Learner
 from simulator.engine.measures import Score
 from simulator.engine.network import Network, Structure
-from simulator.experiment import setup
+from simulator.experiment import datasets, setup
 from simulator.experiment.record import Record
 from simulator.experiment.settings import Settings
 from simulator.experiment.settings.network import Output
@@ -123,7 +123,9 @@ class Moment:
 
     def drifted(self, epoch: int) -> Dataset:
         """An epoch's fresh examples, with the derived inputs in the network's order."""
-        return setup.with_derived(setup.make_dataset(self.settings, epoch=epoch), self.data.derived)
+        return datasets.with_derived(
+            datasets.make_dataset(self.settings, epoch=epoch), self.data.derived
+        )
 
     def trained(self, updates: int, until_mistake: bool = False) -> tuple[Moment, Floats]:
         """Some updates later under the present settings, with a log row for each epoch ended."""

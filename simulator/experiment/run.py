@@ -8,15 +8,15 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Concatenate, ParamSpec
 
 from simulator.arrays import Floats
+from simulator.data.table import Tables
 from simulator.engine.kernels.epochs import UPDATE
 from simulator.errors import InputError
-from simulator.experiment import changes, divergence, pauses, setup
+from simulator.experiment import changes, datasets, divergence, pauses, setup
 from simulator.experiment.edits import Edit
 from simulator.experiment.moment import Moment
 from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.settings import SPECS, Settings, Stops, read_values
 from simulator.experiment.settings.declare import Effect
-from simulator.experiment.setup import Tables
 from simulator.experiment.timeline import Timeline, next_checkpoint
 from simulator.experiment.tuning import procedures
 
@@ -40,7 +40,7 @@ class Run:
         values, stops = _sorted_out(given)
         values = changes.with_companions(values, Settings.rule)
         settings = Settings(**({**values, "data": "table"} if tables else values))
-        first = changes.first_moment(settings, setup.make_dataset(settings, tables))
+        first = changes.first_moment(settings, datasets.make_dataset(settings, tables))
         return cls.from_moment(first, Stops(**stops))
 
     @classmethod

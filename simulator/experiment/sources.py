@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simulator.data.table import Table
+from simulator.data.table import Table, Tables
 from simulator.engine.method import RULES
 from simulator.errors import InputError
 from simulator.experiment import changes, storage
@@ -17,7 +17,6 @@ from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS, Settings, Stops, read_values
 from simulator.experiment.settings.data import TABLE
-from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Place, Snapshot
 from simulator.experiment.tables import (
     COLUMN_SETTINGS,

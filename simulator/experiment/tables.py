@@ -6,15 +6,14 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from simulator.data.roles import assign_roles
-from simulator.data.table import NUMBER, Table
+from simulator.data.table import NUMBER, Table, Tables
 from simulator.engine.kernels.rules import ADAM, DESCENT
 from simulator.engine.method import RULES
 from simulator.errors import InputError
 from simulator.experiment.settings import Settings, Stops, read_values
 from simulator.experiment.settings.tuning import NONE
-from simulator.experiment.setup import Tables
 
-COLUMN_SETTINGS = ("target", "ignore", "categorical")
+COLUMN_SETTINGS = ("target", "ignore", "categorical", "keep")
 
 _FEWEST_TO_SPLIT = 40  # rows; a smaller table, such as a truth table, is trained on whole
 _VALIDATION_ROWS = 25  # sought, while that is between a tenth and a fifth of the table

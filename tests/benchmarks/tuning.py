@@ -12,9 +12,9 @@ import numpy as np
 
 from simulator.data.dataset import TEST, TRAIN, VALIDATION
 from simulator.data.reader import read_table
+from simulator.data.table import Tables
 from simulator.experiment.moment import Moment
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 SPIRALS = {"data": "spirals", "points": 194, "noise": 0}

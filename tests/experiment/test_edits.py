@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from simulator.data.dataset import TRAIN, VALIDATION
+from simulator.data.table import Tables
 from simulator.engine.network import LinkId
 from simulator.errors import InputError
 from simulator.experiment import changes, edits
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 from tests.experiment.sameness import assert_same, finished
 from tests.experiment.walks import small_experiment, small_run, table, train
 

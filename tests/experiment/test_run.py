@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from simulator.data.dataset import TEST, TRAIN, VALIDATION
+from simulator.data.table import Tables
 from simulator.engine import measures
 from simulator.engine.kernels.epochs import EPOCH, TRAIN_ACCURACY, TRAIN_ERROR, VALIDATION_ERROR
 from simulator.errors import InputError
@@ -14,7 +15,6 @@ from simulator.experiment.lessons.model import Scene
 from simulator.experiment.lessons.staging import stage
 from simulator.experiment.pauses import Reason
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 from tests.experiment.sameness import assert_same
 from tests.experiment.walks import small_experiment, small_run, table, train
 

@@ -3,11 +3,11 @@ import pytest
 
 from simulator.data.dataset import TRAIN, VALIDATION
 from simulator.data.reader import read_table, table_from_text
+from simulator.data.table import Tables
 from simulator.engine.method import RULES
 from simulator.experiment import sources
 from simulator.experiment.pauses import Reason
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 from simulator.experiment.tables import table_defaults
 from simulator.locations import RESOURCES
 

@@ -5,11 +5,11 @@ from copy import copy
 import numpy as np
 import pytest
 
+from simulator.data.table import Tables
 from simulator.engine.kernels.epochs import EPOCH
 from simulator.experiment import changes, edits, timeline, undo
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.storage import load, save
 from tests.experiment.sameness import assert_same, finished

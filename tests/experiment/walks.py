@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from simulator.data.table import Column, Table
+from simulator.data.table import Column, Table, Tables
 from simulator.engine.network import LinkId
 from simulator.errors import InputError
 from simulator.experiment import changes, edits
@@ -12,7 +12,6 @@ from simulator.experiment.comparison import Study
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS, TYPES
-from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.stepping import Grain
 from tests.experiment.sameness import finished

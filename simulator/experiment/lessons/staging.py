@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from simulator.data.generators import typed_examples
+from simulator.data.table import Tables
 from simulator.engine import edits as network_edits
 from simulator.errors import InputError
 from simulator.experiment.lessons.model import Scene
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 
 
 def stage(scene: Scene, tables: Tables | None = None, /, **overrides: Any) -> Run:

@@ -14,7 +14,9 @@ from simulator.engine.method import Method
 from simulator.errors import InputError
 from simulator.experiment.settings.data import DataSettings
 from simulator.experiment.settings.declare import Spec
+from simulator.experiment.settings.images import ImageSettings
 from simulator.experiment.settings.network import NetworkSettings
+from simulator.experiment.settings.series import SeriesSettings
 from simulator.experiment.settings.stops import Stops
 from simulator.experiment.settings.training import TrainingSettings
 from simulator.experiment.settings.tuning import TuningSettings
@@ -24,7 +26,9 @@ MAX_HIDDEN_LAYERS = 200
 
 
 @dataclass(frozen=True)
-class Settings(TuningSettings, TrainingSettings, NetworkSettings, DataSettings):
+class Settings(
+    TuningSettings, TrainingSettings, ImageSettings, NetworkSettings, SeriesSettings, DataSettings
+):
     """All that decides the weights. When to pause is in `Stops`."""
 
     @cached_property

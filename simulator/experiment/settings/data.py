@@ -8,12 +8,14 @@ from simulator.data.bundled import BUNDLED
 from simulator.data.derived import DERIVED
 from simulator.data.generators import GENERATORS
 from simulator.experiment.settings.declare import Effect, setting
+from simulator.experiment.settings.images import IMAGE_SETS
 
 TABLE, TYPED = "table", "typed"
 
 DATA_SETS = {
     **{key: generator.label for key, generator in GENERATORS.items()},
     **{key: bundled.label for key, bundled in BUNDLED.items()},
+    **IMAGE_SETS,
     TYPED: "Typed examples",
     TABLE: "Your table",
 }
@@ -77,6 +79,9 @@ class DataSettings:
         Effect.NEW_PROBLEM, "")
     categorical: tuple[str, ...] = setting(
         (), "Categorical columns", "Columns whose numbers name categories.",
+        Effect.NEW_PROBLEM, "")
+    keep: tuple[str, ...] = setting(
+        (), "Kept columns", "Columns that are inputs although they look like row ids.",
         Effect.NEW_PROBLEM, "")
     task: str = setting(
         "auto", "Task", "Whether the target is a class or a quantity.",

@@ -17,7 +17,7 @@ from simulator.engine.learner import Learner
 from simulator.engine.network import Network, Structure
 from simulator.engine.newton import LEAST_DAMPING, MOST_DAMPING
 from simulator.errors import InputError
-from simulator.experiment import setup
+from simulator.experiment import datasets, setup
 from simulator.experiment.comparison import MAX_RUNS, Comparison
 from simulator.experiment.moment import Moment
 from simulator.experiment.run import FULL_DETAIL, Run
@@ -125,7 +125,7 @@ def _data(data: Dataset) -> int:
         and data.targets.shape == (rows, len(data.outputs))
         and (not classes or (classes > 1 and len(data.outputs) == (classes if classes > 2 else 1)))
         and set(data.derived) <= set(DERIVED)
-        and data.derived == setup.with_derived(data, data.derived).derived,
+        and data.derived == datasets.with_derived(data, data.derived).derived,
         "the shape of the data",
     )
     _require(np.isfinite(data.points).all() and np.isfinite(data.targets).all(), "an example")

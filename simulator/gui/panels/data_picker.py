@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from simulator.data.generators import GENERATORS
+from simulator.experiment.datasets import make_dataset
 from simulator.experiment.plane import plane_of, plotted
 from simulator.experiment.settings import Settings
-from simulator.experiment.setup import make_dataset
 from simulator.gui import theme
 from simulator.gui.lab import Lab
 from simulator.gui.widgets import tool

@@ -9,13 +9,13 @@ import json
 from copy import copy
 from pathlib import Path
 
+from simulator.data.table import Tables
 from simulator.engine.network import LinkId
 from simulator.experiment import edits
 from simulator.experiment.comparison import Study
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.lessons.model import Claim, Lesson, Step, Variant
 from simulator.experiment.run import Run
-from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Place, Snapshot
 from simulator.experiment.storage import save
 from simulator.experiment.storage.container import VERSION

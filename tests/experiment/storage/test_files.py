@@ -10,11 +10,11 @@ from numpy.testing import assert_allclose
 
 from simulator import locations
 from simulator.arrays import Floats
+from simulator.data.table import Tables
 from simulator.errors import InputError
 from simulator.experiment.comparison import Study
 from simulator.experiment.run import Run
 from simulator.experiment.settings import Settings
-from simulator.experiment.setup import Tables
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.storage import container, load, objects, recovery, save
 from simulator.experiment.storage.schema import Form, fields_of, layout_of

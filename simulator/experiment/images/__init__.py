@@ -1,0 +1,1 @@
+"""Experiments on images: their data, their layers and hints."""
