@@ -12,7 +12,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "resources" / "datasets"
 
 
 def packaged_rows(package: str, file: str) -> list[list[str]]:
-    text = distribution(package).locate_file(file).read_text(encoding="utf-8")
+    text = Path(str(distribution(package).locate_file(file))).read_text(encoding="utf-8")
     return list(csv.reader(text.splitlines()))
 
 

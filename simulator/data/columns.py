@@ -31,9 +31,13 @@ _AS_NAN = dict.fromkeys(NUMBER_GAPS, "nan")
 Readings = dict[str, Floats]  # a column's numbers under each decimal mark that suits it
 
 
-def read_readings(text: str) -> Readings:
+def number_readings(text: str) -> Readings:
     """Two readings mean cells such as 1,234; the mark "" means that it makes no difference."""
     plain = _plain_numbers(text)
+    if plain is None and "." not in text and not _ALL_NUMBERS["."].fullmatch(text):
+        with_commas = _plain_numbers(text.replace(",", "."))
+        if with_commas is not None:
+            return {",": with_commas}
     if plain is None:
         text = _bare_numbers(text)
         plain = _plain_numbers(text)

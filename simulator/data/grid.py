@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from simulator.data.header import Layout, Row, find_layout
-from simulator.data.limits import check_size
+from simulator.data.limits import MAX_COLUMNS, check_size
 from simulator.data.phrases import counted, quoted
 from simulator.data.spelling import is_number, tidy
 from simulator.data.table import match_key
@@ -39,7 +39,7 @@ def read_grid(source: Iterator[Row], notices: list[str]) -> Grid:
     skipped = [row for place, row in enumerate(head[: layout.first_data]) if place != layout.header]
     header = _header(head, layout)
     needed = _extent(header) if header else min(layout.width, max(_extent(c) for _, c in data))
-    width = max(needed, layout.width)
+    width = max(needed, min(layout.width, MAX_COLUMNS))  # any further cells are empty
     body = _without_footer(_rectangular(chain(data, rows), header, needed, width, skipped), skipped)
     texts, lines = _transpose(body, width)
     notices += [_skip_notice(row) for row in skipped[:5]]
@@ -71,8 +71,8 @@ def _header(head: list[Row], layout: Layout) -> list[str]:
         return []
     line, names = head[layout.header]
     data = [cells for _, cells in head[layout.first_data :]]
-    if names[0].startswith("#") and len(names) > layout.width:  # NumPy writes "# x y"
-        return names[1:] if names[0] == "#" else names
+    if names[0] == "#" and len(names) > layout.width:  # NumPy writes "# x y"
+        return names[1:]
     if len(names) >= max(map(_extent, data)) or len(names) >= layout.width:
         return [names[0].removeprefix("# "), *names[1:]]
     firsts = [cells[0] for cells in data]
@@ -131,7 +131,7 @@ def _transpose(rows: Iterator[Row], width: int) -> tuple[list[str], list[int]]:
     lines: list[int] = []
     while block := list(islice(rows, max(20, _BLOCK_CELLS // width))):
         lines += [line for line, _ in block]
-        check_size(len(lines), 1 if width == 1 else min(width, _extent(block[0][1])))
+        check_size(len(lines), width)
         for piece, cells in zip(pieces, zip(*(c for _, c in block), strict=True), strict=True):
             piece.append(SEPARATOR.join(cells))
     return [SEPARATOR.join(pieces.pop(0)) for _ in range(width)], lines

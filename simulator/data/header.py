@@ -60,16 +60,19 @@ def _skip_titles(lines: list[int], cells: list[list[str]], numeric: list[int]) -
     start = 0
     while start + 1 < len(cells) and _is_title(cells[start], width, filled, numeric):
         start += 1
-    # Export details such as "Rows,150" can pass for data; a blank line and a header give them away.
+    return _skip_details(lines, cells, numeric, start)
+
+
+def _skip_details(lines: list[int], cells: list[list[str]], numeric: list[int], start: int) -> int:
+    """Export details such as "Rows,150" pass for data until a header turns up below them."""
     for place in range(start + 1, min(len(cells) - 1, 20)):
-        words = _at(cells[place], numeric)
-        is_names = bool(words) and not any(map(_is_value, words)) and _filled(cells[place]) > 1
+        above, row = cells[place - 1], cells[place]
+        if _is_value(above[0]) or (_filled(above) > 2 and len(above) == len(row)):
+            break
+        is_names = bool(_at(row, numeric)) and not any(map(_is_value, row))
         after_blank = lines[place] > lines[place - 1] + 1
-        are_details = all(_filled(row) <= 2 and not _is_value(row[0]) for row in cells[start:place])
-        is_wider = _filled(cells[place]) > max(map(_filled, cells[start:place]))
-        all_words = not any(map(_is_value, cells[place]))
-        if is_names and all_words and (after_blank or (are_details and is_wider)):
-            return place if are_details or len(cells[start]) != width else start
+        if is_names and (after_blank or _filled(row) > max(map(_filled, cells[start:place]))):
+            return place
     return start
 
 
@@ -77,11 +80,12 @@ def _is_title(row: list[str], width: int, filled: int, numeric: list[int]) -> bo
     first = next((cell for cell in row if cell), "")
     if _is_value(first) or first in NUMBER_GAPS:
         return False
-    if first.startswith(("```", "sep=")) or len(row) < width - 1:
+    is_comment = row[0] == "#" and len(row) > width + 1
+    if is_comment or first.startswith(("```", "sep=")) or len(row) < width - 1:
         return True
-    if row[0] == "#" and len(row) != width + 1 and len(row) != width:
-        return True
-    is_alone = _filled(row) == 1 < filled and not (width == len(row) == 2 and row[1])
+    if len(row) == width == 2 and row[1]:  # one name beside an unnamed column of row numbers
+        return False
+    is_alone = _filled(row) == 1 < filled
     return is_alone or (_filled(row) <= filled / 2 and not any(map(_is_value, _at(row, numeric))))
 
 
@@ -124,6 +128,10 @@ def _are_numbered_names(
 
 
 def _is_second_header(rows: list[list[str]], numeric: list[int]) -> bool:
+    if not "".join(rows[0]).strip("-–="):  # a rule under the names, or dashes for "no unit"
+        return True
     cells = _at(rows[0], numeric)
-    has_evidence = len(cells) > 1 or (len(cells) == 1 and cells[0][0] in "([")
+    # One word among full cells is more likely a mistyped number than a unit.
+    is_sparse = 2 * _filled(rows[0]) <= len(rows[0])
+    has_evidence = len(cells) > 1 or (len(cells) == 1 and (is_sparse or cells[0][0] in "(["))
     return has_evidence and not any(map(_is_value, cells)) and not _recurs(rows[0], rows[1:])

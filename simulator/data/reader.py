@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from simulator.data.columns import read_columns, read_readings
+from simulator.data.columns import number_readings, read_columns
 from simulator.data.delimited import decode, text_rows
 from simulator.data.grid import read_grid
 from simulator.data.header import Row
@@ -45,7 +45,7 @@ def _table(name: str, rows: Iterator[Row], progress: Progress, notices: list[str
         raise InputError(f"{name}: {error}") from error
     readings = []
     for done, text in enumerate(grid.texts, start=1):
-        readings.append(read_readings(text))
+        readings.append(number_readings(text))
         progress(0.5 + 0.5 * done / len(grid.texts))
     columns = tuple(read_columns(grid, readings, notices))
     return Table(name, columns, tuple(notices), grid.has_header)

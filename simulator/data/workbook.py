@@ -23,7 +23,7 @@ def is_workbook(data: bytes) -> bool:
 def workbook_rows(
     data: bytes, progress: Callable[[float], None], notices: list[str]
 ) -> Iterator[Row]:
-    sheet = _first_sheet(data, notices)
+    sheet = _largest_sheet(data, notices)
     if sheet is None:
         return
     check_size(sheet.height - 1, sheet.width)
@@ -34,8 +34,8 @@ def workbook_rows(
             progress(place / sheet.height)
 
 
-def _first_sheet(data: bytes, notices: list[str]) -> "CalamineSheet | None":
-    """The first that is neither hidden nor empty."""
+def _largest_sheet(data: bytes, notices: list[str]) -> "CalamineSheet | None":
+    """The first sheet is often a cover or a read-me, so size is the better guide."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -43,15 +43,20 @@ def _first_sheet(data: bytes, notices: list[str]) -> "CalamineSheet | None":
             check_bytes(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheet = next((s for s in map(book.get_sheet_by_name, names) if s.height), None)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheet = max(sheets, key=_area, default=None)
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError) as error:
         raise InputError(
             f"This cannot be opened as a workbook ({error}). Unpack it if it is a zip archive, "
             "or save it again as xlsx or CSV, without a password."
         ) from error
     if sheet is not None and (others := [n for n in book.sheet_names if n != sheet.name]):
-        notices.append(f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}.")
+        notices.append(f"Read the largest sheet, {quoted(sheet.name)}, and not {listed(others)}.")
     return sheet
+
+
+def _area(sheet: "CalamineSheet") -> int:
+    return sheet.height * sheet.width
 
 
 def _text(cell: object) -> str:
