@@ -74,12 +74,12 @@ def test_lessons_are_listed_in_teaching_order(lab):
 
 
 def test_a_failing_claim_fails_the_check(lab, monkeypatch):
-    result = lab("lessons --check playground --json")
+    result = lab("lessons --check perceptron --json")
     assert (result.code, len(result.json[0]["claims"][0]["other_seeds"])) == (0, 20)
-    lesson = find_lesson("playground")
+    lesson = find_lesson("perceptron")
     untrained = msgspec.structs.replace(lesson, settings={"rate": 0, "stop_epoch": 1})
     monkeypatch.setattr(check, "find_lesson", lambda _: untrained)
-    result = lab("lessons --check playground")
+    result = lab("lessons --check perceptron")
     assert result.code == 1
     assert "FAIL" in result.out
 

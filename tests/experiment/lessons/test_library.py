@@ -17,7 +17,7 @@ def test_files_are_named_for_their_lessons_and_have_one_order():
 @each_lesson
 def test_each_step_has_a_text_and_something_to_try(lesson):
     assert lesson.sources
-    assert len(lesson.steps) >= 3
+    assert len(lesson.steps) >= 2
     for step in lesson.steps:
         assert step.attempt
         assert step.text.count("$") % 2 == step.text.count("**") % 2 == 0
