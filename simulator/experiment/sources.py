@@ -21,7 +21,6 @@ from simulator.experiment.snapshot import Place, Snapshot
 from simulator.experiment.tables import (
     COLUMN_SETTINGS,
     implied_by_rule,
-    roles_that_fit,
     table_defaults,
     tunes,
 )
@@ -79,8 +78,7 @@ class Source:
 
     def _resumed(self, saved: Snapshot, given: dict[str, Any]) -> Opened:
         tables, experiment = self._tables_for(saved.moment), Experiment(saved)
-        roles = roles_that_fit(saved.moment.settings, self.table) if self.table else {}
-        experiment.change(tables, **(roles | given))
+        experiment.change(tables, **given)
         notices = [experiment.notice] if experiment.notice else []
         if saved.moment.update > 0 and experiment.snapshot.moment.update == 0:
             notices.append("These options need new weights, so training starts again from epoch 0.")

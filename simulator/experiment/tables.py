@@ -9,7 +9,6 @@ from simulator.data.roles import assign_roles
 from simulator.data.table import NUMBER, Table, Tables
 from simulator.engine.kernels.rules import ADAM, DESCENT
 from simulator.engine.method import RULES
-from simulator.errors import InputError
 from simulator.experiment.settings import Settings, Stops, read_values
 from simulator.experiment.settings.tuning import NONE
 
@@ -48,25 +47,6 @@ def tunes(given: Mapping[str, Any]) -> bool:
 def implied_by_rule(given: Mapping[str, Any]) -> dict[str, Any]:
     """The perceptron rule and LMS train one layer, so they get no other."""
     return {"hidden": ()} if "rule" in given and RULES[given["rule"]].output else {}
-
-
-def roles_that_fit(settings: Settings, table: Table) -> dict[str, Any]:
-    """Column settings that name columns which another table lacks, set back to their defaults."""
-    if all(_has(table, name) for key in COLUMN_SETTINGS for name in getattr(settings, key)):
-        return {}
-    kept = {
-        key: tuple(name for name in getattr(settings, key) if _has(table, name))
-        for key in COLUMN_SETTINGS
-    }
-    return kept if kept["target"] == settings.target else kept | {"target": (), "task": "auto"}
-
-
-def _has(table: Table, name: str) -> bool:
-    try:
-        table.position(name)
-    except InputError:
-        return False
-    return True
 
 
 def _shape(table: Table, chosen: dict[str, Any]) -> _Shape:
