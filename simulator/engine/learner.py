@@ -10,7 +10,7 @@ import numpy as np
 
 from simulator.arrays import Floats, Ints
 from simulator.engine import measures, newton
-from simulator.engine.kernels import epochs, passes, rules
+from simulator.engine.kernels import epochs, rules
 from simulator.engine.kernels.compiler import index
 from simulator.engine.kernels.layout import Examples, Indices
 from simulator.engine.method import NEWTON, Method
@@ -112,7 +112,7 @@ def train(
     batch = method.batch_size(count)
     forgetful = rule.kind == rules.DESCENT and rule.momentum == 0 and rule.rate_window == 0
     plain = rule.kind == rules.DESCENT and not (rule.momentum or rule.decay or rule.l1)
-    plain = plain and batch <= passes.CHUNK and bool(rule.trainable.all())
+    plain = plain and batch <= int(network.structure.plan.chunk) and bool(rule.trainable.all())
     schedule = epochs.Schedule(batch, method.sum_gradients, index(method.shuffle_key), plain)
     weights, memory = network.weights.copy(), working_memory(learner, method, training)
     clock = np.array(learner.clock, dtype=np.int64)
@@ -121,7 +121,7 @@ def train(
         logged = epochs.train(
             network.structure.plan,
             weights,
-            measures.workspace(network, max(count, len(validation.inputs))),
+            measures.workspace(network),
             np.zeros_like(weights),
             rule,
             memory,
@@ -129,6 +129,7 @@ def train(
             training,
             validation,
             learner.epoch_order(method, count),
+            np.arange(max(count, len(validation.inputs)), dtype=index),
             clock,
             updates,
             until_mistake,

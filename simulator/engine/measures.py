@@ -8,7 +8,7 @@ from simulator.arrays import Floats, Ints
 from simulator.engine.kernels import passes
 from simulator.engine.kernels.activations import ACTIVATIONS
 from simulator.engine.kernels.compiler import index
-from simulator.engine.kernels.layout import Examples, Signals
+from simulator.engine.kernels.layout import Examples, Indices, Signals
 from simulator.engine.network import CONSTANT, Network
 from simulator.errors import InputError
 
@@ -43,8 +43,12 @@ def checked(network: Network, examples: Examples) -> Examples:
     return Examples(inputs, np.require(examples.targets, np.float64, ["C", "W"]))
 
 
-def workspace(network: Network, rows: int) -> Signals:
-    return Signals.allocate(network.structure.plan, min(rows, passes.CHUNK))
+def workspace(network: Network) -> Signals:
+    return Signals.allocate(len(network.structure.ids) * int(network.structure.plan.chunk))
+
+
+def _all_rows(inputs: Floats) -> Indices:
+    return np.arange(len(inputs), dtype=index)
 
 
 def respond(network: Network, inputs: Floats, positions: Ints | None = None) -> Response:
@@ -52,8 +56,10 @@ def respond(network: Network, inputs: Floats, positions: Ints | None = None) -> 
     structure, inputs = network.structure, _inputs(network, inputs)
     units = structure.layer(-1) if positions is None else np.arange(len(structure.ids))[positions]
     net, out = np.empty((2, len(units), len(inputs)))
-    signals = workspace(network, len(inputs))
-    passes.respond(structure.plan, network.weights, signals, inputs, units.astype(index), net, out)
+    signals, rows = workspace(network), _all_rows(inputs)
+    passes.respond(
+        structure.plan, network.weights, signals, inputs, rows, units.astype(index), net, out
+    )
     out[units == CONSTANT] = 1.0
     return Response(net, out)
 
@@ -66,22 +72,26 @@ def classes_of(output_nets: Floats) -> Ints:
 
 
 def score(network: Network, examples: Examples) -> Score:
-    examples, signals = checked(network, examples), workspace(network, len(examples.inputs))
-    return Score(*passes.evaluate(network.structure.plan, network.weights, signals, examples))
+    examples, plan, weights = checked(network, examples), network.structure.plan, network.weights
+    signals, rows, no_total = workspace(network), _all_rows(examples.inputs), np.empty(0)
+    return Score(
+        *passes.sweep(plan, weights, signals, examples, rows, passes.SCORE, 0.0, no_total, 0.0)
+    )
 
 
 def backpropagate(
     network: Network, examples: Examples, slope_offset: float = 0.0
 ) -> tuple[Floats, Signals]:
     """The summed ∂E/∂w of some examples. For a single example, also every unit's numbers."""
-    examples, count = checked(network, examples), len(examples.inputs)
-    total, signals = np.zeros_like(network.weights), workspace(network, count)
-    rows = np.arange(count, dtype=index)
-    passes.add_error_gradient(
-        network.structure.plan, network.weights, signals, examples, rows, slope_offset, total, 1.0
-    )
+    examples, rows = checked(network, examples), _all_rows(examples.inputs)
+    total, signals = np.zeros_like(network.weights), workspace(network)
+    given = network.structure.plan, network.weights, signals, examples, rows
+    if len(rows) == 1:  # by the very sums of an online update, so that a threshold falls alike
+        passes.add_example_gradient(*given, float(slope_offset), total, 1.0)
+    else:
+        passes.sweep(*given, passes.GRADIENT, float(slope_offset), total, 1.0)
     signals.out[CONSTANT] = 1.0
-    return total, signals
+    return total, Signals(*(values[: len(network.structure.ids)].copy() for values in signals))
 
 
 def gradient(network: Network, examples: Examples) -> Floats:
@@ -101,11 +111,11 @@ def gradient_rows(network: Network, inputs: Floats, deltas: Floats) -> Floats:
     """[row, m, weight]: the gradient from each of m output-delta vectors [row, m, output]."""
     inputs, structure = _inputs(network, inputs), network.structure
     deltas = np.broadcast_to(deltas, (len(inputs), deltas.shape[1], structure.sizes[-1])).copy()
-    rows = np.zeros((*deltas.shape[:2], len(network.weights)))
+    totals, signals = np.zeros((*deltas.shape[:2], len(network.weights))), workspace(network)
     passes.gradient_rows(
-        structure.plan, network.weights, workspace(network, 1), inputs, deltas, rows
+        structure.plan, network.weights, signals, inputs, _all_rows(inputs), deltas, totals
     )
-    return rows
+    return totals
 
 
 def gauss_newton(network: Network, inputs: Floats, diagonal: bool = False) -> Floats:
@@ -133,6 +143,7 @@ def _curvature_roots(network: Network, inputs: Floats) -> Floats:
 
 def activation_curve(name: str, net: Floats) -> tuple[Floats, Floats]:
     """f(net) and f′(net) for a unit that needs no others, so not for softmax."""
-    out, slopes = np.empty((2, net.size))
-    passes.activation_curve(index(ACTIVATIONS[name]), net.astype(np.float64).ravel(), out, slopes)
-    return out.reshape(net.shape), slopes.reshape(net.shape)
+    signals = Signals.allocate(net.size)
+    signals.net[: net.size] = net.ravel()
+    passes.activation_curve(index(ACTIVATIONS[name]), signals, index(net.size))
+    return signals.out[: net.size].reshape(net.shape), signals.delta[: net.size].reshape(net.shape)

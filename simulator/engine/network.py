@@ -159,6 +159,8 @@ class Network:
         if self.weights.shape != self.structure.initial.shape:  # kernels would read past the end
             expected, given = len(self.structure.initial), self.weights.size
             raise InputError(f"The network takes {expected} weights, but was given {given}.")
+        # Any other kind of array would have every kernel compiled again for it.
+        object.__setattr__(self, "weights", np.require(self.weights, np.float64, ["C", "W"]))
 
     def with_weights(self, weights: Floats) -> Network:
         return Network(self.structure, weights)

@@ -64,6 +64,25 @@ def test_the_log_holds_exactly_what_is_measured_afterwards(method):
     assert_array_equal(log[-1], log_row(learner, method, *parts))
 
 
+@pytest.mark.parametrize("batch", [1, 7, 70, 0])
+def test_slicing_changes_no_bit_where_the_batch_size_changes_within_an_epoch(batch):
+    network, _, validation = problems()[0]
+    examples = reference.random_examples(np.random.default_rng(0), network, 150)
+    learner = start = train(Learner(network), Method(shuffle_key=7), examples, validation, 3)[0]
+    method = Method(batch=batch, shuffle_key=7)
+    for _ in range(9):
+        learner = train(learner, method, examples, validation, 1)[0]
+    whole = train(start, method, examples, validation, 9)[0]
+    assert_array_equal(learner.network.weights, whole.network.weights)
+
+
+def test_an_online_update_uses_the_very_gradient_that_is_shown():
+    for network, examples, validation in problems():
+        after = train(Learner(network), Method(rate=1, momentum=0.5), examples, validation, 1)[0]
+        shown = measures.gradient(network, reference.part(examples, slice(1)))
+        assert_array_equal(after.memory.first, -shown * network.structure.trainable)
+
+
 def test_training_leaves_its_arguments_alone():
     network, *parts = problems()[0]
     method = Method(momentum=0.9, shuffle_key=3)

@@ -92,6 +92,14 @@ def test_our_exponential_is_as_exact_as_the_librarys():
     assert_allclose(measures.activation_curve("sigmoid", net)[0], np.exp(net), rtol=7e-16)
 
 
+def test_a_point_on_a_perceptrons_line_falls_on_the_same_side_alone_and_in_company():
+    corners = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
+    for a, b in 0.1 * np.random.default_rng(0).integers(-9, 10, (50, 2)):
+        network = fixed((2, 1), ("threshold",), False, [round(-a - b, 1), a, b])
+        alone = measures.backpropagate(network, Examples(corners[3:], np.ones((1, 1))))[1]
+        assert alone.net[-1] == measures.respond(network, corners).net[0, 3]
+
+
 def test_a_bias_alone_sets_the_output():
     network = fixed((2, 1), ("sigmoid",), True, [-1, 0, 0])
     assert measures.respond(network, np.ones((1, 2))).out.item() == pytest.approx(0.2689, abs=5e-5)

@@ -9,7 +9,10 @@ from tests.engine import reference
 def links_of(plan):
     """(target, source, entry) of each link, checking that it is listed under its own layer."""
     yield from ((unit, 0, entry) for unit, entry in enumerate(plan.biases) if entry != NO_BIAS)
-    for first, end, _, first_block, end_block in plan.layers.tolist():
+    for first, end, _, first_block, end_block, first_link, end_link in plan.layers.tolist():
+        for target, source, entry in plan.links[first_link:end_link].tolist():
+            assert first <= target < end
+            yield target, source, entry
         for block in plan.blocks[first_block:end_block].tolist():
             target, targets, source, sources, entry, stride = block
             assert first <= target < target + targets <= end

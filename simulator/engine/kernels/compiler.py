@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 
+from simulator.engine.kernels import instructions  # noqa: F401 - it registers them
 from simulator.locations import USER
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Unsigned indices spare every access a test for counting from the end, so loops vectorise.
 Index = Any
 index = np.uint64
-ZERO, ONE = index(0), index(1)
+ZERO, ONE, TWO, THREE, FOUR, EIGHT = map(index, (0, 1, 2, 3, 4, 8))
 
 
 def _cache_folder() -> str:
@@ -49,11 +50,6 @@ def formula(function: Function) -> Function:
     return numba.njit(fastmath={"contract"}, **_INTERNAL)(function)
 
 
-def summation(function: Function) -> Function:
-    """A formula whose terms may be added in whichever fixed order is fastest."""
-    return numba.njit(fastmath={"contract", "reassoc"}, **_INTERNAL)(function)
-
-
 def inlined(function: Function) -> Function:
-    """A piece pasted into its callers: each level of calls has all below it compiled again."""
+    """A formula pasted into its callers, since each level of calls compiles all below it again."""
     return numba.njit(inline="always")(function)

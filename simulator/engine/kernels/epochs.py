@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 from simulator.arrays import Floats, Ints
-from simulator.engine.kernels.compiler import ONE, ZERO, Index, formula, index, inlined, kernel
+from simulator.engine.kernels.compiler import ONE, ZERO, Index, formula, index, kernel
+from simulator.engine.kernels.lanes import span
 from simulator.engine.kernels.layout import Examples, Indices, Plan, Signals
 from simulator.engine.kernels.passes import (
-    add_chunk_gradient,
-    add_error_gradient,
+    GRADIENT,
+    SCORE,
+    add_example_gradient_inline,
     apply_rule,
-    evaluate,
+    sweep,
 )
 from simulator.engine.kernels.rules import RATE, Memory, Rule, adapt_rate
 
@@ -39,23 +41,12 @@ def scramble(x: Index) -> Index:
 def arrange(order: Indices, key: Index, epoch: int) -> None:
     """An epoch's order depends on the key and the epoch alone, so it needs no saved state."""
     counter = scramble(key + index(epoch))
-    for i in range(index(len(order))):
+    for i in span(ZERO, len(order)):
         j = i
         if key != ZERO:
             j = ((scramble(counter + i) >> index(32)) * (i + ONE)) >> index(32)
         order[i] = order[j]
         order[j] = i
-
-
-@inlined
-def has_mistake(
-    plan: Plan, weights: Floats, signals: Signals, examples: Examples, rows: Indices
-) -> bool:
-    for row in rows:
-        one = Examples(examples.inputs[row : row + ONE], examples.targets[row : row + ONE])
-        if evaluate(plan, weights, signals, one)[1] < 1.0:
-            return True
-    return False
 
 
 @kernel
@@ -70,24 +61,33 @@ def train(
     training: Examples,
     validation: Examples,
     order: Indices,
+    in_order: Indices,
     clock: Ints,
     updates: int,
     until_mistake: bool,
     log: Floats,
 ) -> int:
-    """Make the updates, and return how many epochs that added to the log."""
-    logged = 0
+    """Make the updates, and return how many epochs that added to the log.
+
+    `order` is this epoch's. `in_order` counts 0, 1, 2 … as far as the larger set of examples.
+    """
+    logged, offset = 0, rule.slope_offset
+    training_rows, validation_rows = in_order[: len(order)], in_order[: len(validation.inputs)]
+    # Where every update takes every example, the pass that scores one finds the next's gradient.
+    looks_ahead, found_ahead = schedule.batch == len(order) > 1 and not schedule.plain, False
     rows = order[clock[POSITION] : clock[POSITION] + schedule.batch]
-    for _ in range(updates):
+    for to_come in range(updates - 1, -1, -1):
         share = 1.0 if schedule.sum_gradients else 1.0 / len(rows)
         # All deltas are known before the first weight changes, so plain descent needs no buffer.
         total = weights if schedule.plain else gradient
         scale = -memory.scalars[RATE] * share if schedule.plain else share
-        offset = rule.slope_offset
-        if len(rows) == 1:  # the same pass, compiled for a width known to be one
-            add_chunk_gradient(plan, weights, signals, training, rows, ONE, offset, total, scale)
-        else:
-            add_error_gradient(plan, weights, signals, training, rows, offset, total, scale)
+        if len(rows) == 1:  # online
+            add_example_gradient_inline(
+                plan, weights, signals, training, rows, offset, total, scale
+            )
+        elif not found_ahead:
+            rows = training_rows if len(rows) == len(order) else rows  # as when found ahead
+            sweep(plan, weights, signals, training, rows, GRADIENT, offset, total, scale)
         if not schedule.plain:
             apply_rule(rule, memory, weights, gradient)
 
@@ -97,17 +97,25 @@ def train(
         if clock[POSITION] == len(order):
             clock[POSITION] = 0
             clock[EPOCH] += 1
+            found_ahead = looks_ahead and len(rows) == len(order) and to_come > 0
+            tasks = SCORE | GRADIENT if found_ahead else SCORE
             row = log[logged]
             logged += 1
             row[EPOCH], row[UPDATE] = clock[EPOCH], clock[UPDATE]
-            row[TRAIN_ERROR], row[TRAIN_ACCURACY] = evaluate(plan, weights, signals, training)
-            scores = evaluate(plan, weights, signals, validation)
-            row[VALIDATION_ERROR], row[VALIDATION_ACCURACY] = scores
+            row[TRAIN_ERROR], row[TRAIN_ACCURACY] = sweep(
+                plan, weights, signals, training, training_rows, tasks, offset, total, scale
+            )
+            row[VALIDATION_ERROR], row[VALIDATION_ACCURACY] = sweep(
+                plan, weights, signals, validation, validation_rows, SCORE, offset, total, scale
+            )
             adapt_rate(rule, memory, clock[EPOCH], row[TRAIN_ERROR])
             row[STEP_SIZE] = memory.scalars[RATE]
-            arrange(order, schedule.shuffle_key, clock[EPOCH])
+            if not found_ahead:
+                arrange(order, schedule.shuffle_key, clock[EPOCH])
 
         rows = order[clock[POSITION] : clock[POSITION] + schedule.batch]
-        if until_mistake and has_mistake(plan, weights, signals, training, rows):
-            break
+        if until_mistake:
+            scores = sweep(plan, weights, signals, training, rows, SCORE, offset, total, scale)
+            if scores[1] < 1.0:
+                break
     return logged

@@ -1,55 +1,42 @@
-"""The error of an example, and its derivative by each output unit's net input."""
+"""The error of an example, and its derivative by each output unit's net input.
+
+Lanes hold examples n … n + 7. Their targets wait in the output units' deltas.
+"""
 
 import math
 
-from simulator.arrays import Floats
 from simulator.engine.kernels.activations import SOFTMAX, THRESHOLD, exp, slope
-from simulator.engine.kernels.compiler import ONE, ZERO, Index, formula
+from simulator.engine.kernels.compiler import ONE, Index, formula
+from simulator.engine.kernels.lanes import Lanes, at_least, at_most, eight, log, log1p, span, step
 from simulator.engine.kernels.layout import Plan, Signals
 
 
 @formula
-def winner(plan: Plan, signals: Signals, example: Index, width: Index) -> Index:
-    """The output unit with the largest net input, counted from the first output."""
-    first = plan.first_output
-    best: Index = ZERO
-    for k in range(ONE, plan.outputs):
-        net = signals.net[(first + k) * width + example]
-        if net > signals.net[(first + best) * width + example]:
-            best = k
-    return best
-
-
-@formula
-def is_right(plan: Plan, signals: Signals, target: Floats, example: Index, width: Index) -> bool:
-    if plan.outputs == ONE:
-        return bool((signals.net[plan.first_output * width + example] > 0.0) == (target[0] > 0.5))
-    return bool(target[winner(plan, signals, example, width)] > 0.5)
-
-
-@formula
-def error_of(plan: Plan, signals: Signals, target: Floats, example: Index, width: Index) -> float:
+def error_of(plan: Plan, signals: Signals, n: Index, width: Index) -> Lanes:
     # Cross-entropy is taken from the net inputs: the logarithm of a saturated output is infinite.
-    error = 0.0
+    first, end = plan.first_output * width + n, (plan.first_output + plan.outputs) * width
+    error: Lanes = 0.0
+    log_total: Lanes = 0.0  # ln Σ exp(net), from the largest output since it cannot be near zero
     if plan.output_kind == SOFTMAX:
-        best = (plan.first_output + winner(plan, signals, example, width)) * width + example
-        log_total = signals.net[best] - math.log(signals.out[best])
-        for k in range(plan.outputs):
-            net = signals.net[(plan.first_output + k) * width + example]
-            error += target[k] * (log_total - net)
-        return error
-    for k in range(plan.outputs):
-        at = (plan.first_output + k) * width + example
-        if plan.cross_entropy:
-            net = signals.net[at]
-            error += max(net, 0.0) - target[k] * net + math.log1p(exp(-abs(net)))
+        top_net, top_out = -math.inf, 0.0
+        for at in span(first, end, width):
+            top_net = at_least(eight(signals.net, at), top_net)
+            top_out = at_least(eight(signals.out, at), top_out)
+        log_total = top_net - log(top_out)
+    for at in span(first, end, width):
+        net, out, target = eight(signals.net, at), eight(signals.out, at), eight(signals.delta, at)
+        if plan.output_kind == SOFTMAX:  # −r ln y
+            error += target * (log_total - net)
+        elif plan.cross_entropy:  # −r ln y − (1 − r) ln(1 − y)
+            above, below = exp(at_most(net, 0.0 - net))
+            error += at_least(net, 0.0) - target * net + log1p(above / below)
         else:
-            error += 0.5 * (target[k] - signals.out[at]) ** 2
+            error += 0.5 * (target - out) * (target - out)
     return error
 
 
 @formula
-def output_delta(plan: Plan, out: float, target: float, slope_offset: float) -> float:
+def output_delta(plan: Plan, out: Lanes, target: Lanes, slope_offset: float) -> Lanes:
     """δ = ∂E/∂net at an output unit.
 
     Cross-entropy cancels the slope. A threshold has none; leaving it out is the perceptron rule.
@@ -57,3 +44,18 @@ def output_delta(plan: Plan, out: float, target: float, slope_offset: float) -> 
     if plan.cross_entropy or plan.output_kind == THRESHOLD:
         return out - target
     return (out - target) * (slope(plan.output_kind, out) + slope_offset)
+
+
+@formula
+def is_right(plan: Plan, signals: Signals, n: Index, width: Index) -> Lanes:
+    """1 or 0. A lone output says yes by a positive net input; of several, the largest wins."""
+    first, end = plan.first_output * width + n, (plan.first_output + plan.outputs) * width
+    best, wanted = eight(signals.net, first), step(eight(signals.delta, first) - 0.5)
+    if plan.outputs == ONE:
+        miss = step(best) - wanted
+        return 1.0 - miss * miss
+    for at in span(first + width, end, width):
+        net = eight(signals.net, at)
+        wanted += step(net - best) * (step(eight(signals.delta, at) - 0.5) - wanted)
+        best = at_least(net, best)
+    return wanted

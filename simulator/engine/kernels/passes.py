@@ -1,24 +1,44 @@
 """The passes over a set of examples that Python and the training loop call."""
 
+import math
+
 from simulator.arrays import Floats
+from simulator.engine.kernels import several, single
 from simulator.engine.kernels.activations import activate, slope
-from simulator.engine.kernels.compiler import ONE, ZERO, Index, index, inlined, kernel
-from simulator.engine.kernels.errors import error_of, is_right, output_delta
+from simulator.engine.kernels.compiler import (
+    EIGHT,
+    ONE,
+    TWO,
+    ZERO,
+    Index,
+    formula,
+    index,
+    inlined,
+    kernel,
+)
+from simulator.engine.kernels.errors import error_of, is_right
+from simulator.engine.kernels.lanes import keep_first, span, sum_of
 from simulator.engine.kernels.layout import Examples, Indices, Plan, Signals
-from simulator.engine.kernels.propagation import add_gradient, backward, forward, present
-from simulator.engine.kernels.rules import Memory, Rule, update
+from simulator.engine.kernels.propagation import backpropagate, backward, forward
+from simulator.engine.kernels.rules import (
+    DESCENT,
+    QUICKPROP,
+    Memory,
+    Rule,
+    adam,
+    descend,
+    quickprop,
+)
 
-# Examples that go through together: enough to fill the vector units, few enough to stay in cache.
-CHUNK = 128
+SCORE, GRADIENT = ONE, TWO  # the tasks of a sweep
 
 
-@inlined
-def forward_rows(
-    plan: Plan, weights: Floats, signals: Signals, inputs: Floats, first: Index, width: Index
-) -> None:
-    for example in range(width):
-        present(plan, signals, inputs[first + example], example, width)
-    forward(plan, weights, signals, width)
+@formula
+def chunk_at(plan: Plan, rows: Indices, first: Index) -> tuple[Indices, Index, Index]:
+    """The rows that go through together, their number, and that rounded up to whole lanes."""
+    chunk = rows[first : first + plan.chunk]
+    count = index(len(chunk))
+    return chunk, count, (count + EIGHT - ONE) // EIGHT * EIGHT
 
 
 @kernel
@@ -27,105 +47,110 @@ def respond(
     weights: Floats,
     signals: Signals,
     inputs: Floats,
+    rows: Indices,
     units: Indices,
     net: Floats,
     out: Floats,
 ) -> None:
     """Fill net and out, each [unit, row], for the chosen units."""
-    for first in range(0, len(inputs), CHUNK):
-        width = index(min(CHUNK, len(inputs) - first))
-        forward_rows(plan, weights, signals, inputs, index(first), width)
-        for k in range(len(units)):
-            for example in range(width):
-                net[k, index(first) + example] = signals.net[units[k] * width + example]
-                out[k, index(first) + example] = signals.out[units[k] * width + example]
+    for first in span(ZERO, len(rows), plan.chunk):
+        chunk, count, width = chunk_at(plan, rows, first)
+        forward(several, plan, weights, signals, inputs, chunk, width)
+        for k in span(ZERO, len(units)):
+            at = units[k] * width
+            for n in span(ZERO, count):
+                net[k, chunk[n]], out[k, chunk[n]] = signals.net[at + n], signals.out[at + n]
 
 
 @kernel
-def evaluate(
-    plan: Plan, weights: Floats, signals: Signals, examples: Examples
-) -> tuple[float, float]:
-    """The mean error and the share classified rightly. NaN where there are no examples."""
-    count = len(examples.inputs)
-    if count == 0:
-        return float("nan"), float("nan")
-    error, right = 0.0, 0
-    for first in range(0, count, CHUNK):
-        width = index(min(CHUNK, count - first))
-        forward_rows(plan, weights, signals, examples.inputs, index(first), width)
-        for example in range(width):
-            target = examples.targets[index(first) + example]
-            error += error_of(plan, signals, target, example, width)
-            right += is_right(plan, signals, target, example, width)
-    return error / count, right / count
-
-
-@inlined
-def add_chunk_gradient(
+def sweep(
     plan: Plan,
     weights: Floats,
     signals: Signals,
     examples: Examples,
     rows: Indices,
-    width: Index,
+    tasks: Index,
+    slope_offset: float,
+    total: Floats,
+    scale: float,
+) -> tuple[float, float]:
+    """Take some rows forward, for either task or both.
+
+    SCORE returns their mean error and the share classified rightly; NaN where there are no rows.
+    GRADIENT adds scale × the summed gradient of their error to `total`.
+    """
+    inputs, targets = examples
+    error, right = 0.0, 0.0
+    for first in span(ZERO, len(rows), plan.chunk):
+        chunk, count, width = chunk_at(plan, rows, first)
+        forward(several, plan, weights, signals, inputs, chunk, width)
+        several.present(targets, chunk, signals.delta, plan.first_output, width)
+        if tasks & SCORE:
+            for n in span(ZERO, width, EIGHT):
+                error += keep_first(error_of(plan, signals, n, width), count - n)
+                right += keep_first(is_right(plan, signals, n, width), count - n)
+        if tasks & GRADIENT:
+            backpropagate(several, plan, weights, signals, count, width, slope_offset, total, scale)
+    among = len(rows) if len(rows) else math.nan
+    return sum_of(error) / among, sum_of(right) / among
+
+
+def _add_example_gradient(
+    plan: Plan,
+    weights: Floats,
+    signals: Signals,
+    examples: Examples,
+    rows: Indices,
     slope_offset: float,
     total: Floats,
     scale: float,
 ) -> None:
-    """Add scale × the summed gradient of the error of the first `width` rows to `total`."""
-    for example in range(width):
-        present(plan, signals, examples.inputs[rows[example]], example, width)
-    forward(plan, weights, signals, width)
-    for k in range(plan.outputs):
-        for example in range(width):
-            at = (plan.first_output + k) * width + example
-            target = examples.targets[rows[example], k]
-            signals.delta[at] = output_delta(plan, signals.out[at], target, slope_offset)
-    backward(plan, weights, signals, width)
-    add_gradient(plan, total, scale, signals, width)
+    """Add scale × the gradient of the error of a single row to `total`."""
+    inputs, targets = examples
+    single.present(targets, rows, signals.delta, plan.first_output, ONE)
+    forward(single, plan, weights, signals, inputs, rows, ONE)
+    backpropagate(single, plan, weights, signals, ONE, ONE, slope_offset, total, scale)
 
 
-@kernel
-def add_error_gradient(
-    plan: Plan,
-    weights: Floats,
-    signals: Signals,
-    examples: Examples,
-    rows: Indices,
-    offset: float,
-    total: Floats,
-    scale: float,
-) -> None:
-    for first in range(0, len(rows), CHUNK):
-        chunk = rows[first : first + CHUNK]
-        width = index(len(chunk))
-        add_chunk_gradient(plan, weights, signals, examples, chunk, width, offset, total, scale)
+# The training loop has it pasted in, since a call would cost a tiny network much of its speed.
+add_example_gradient = kernel(_add_example_gradient)
+add_example_gradient_inline = inlined(_add_example_gradient)
 
 
 @kernel
 def gradient_rows(
-    plan: Plan, weights: Floats, signals: Signals, inputs: Floats, deltas: Floats, rows: Floats
+    plan: Plan,
+    weights: Floats,
+    signals: Signals,
+    inputs: Floats,
+    rows: Indices,
+    deltas: Floats,
+    totals: Floats,
 ) -> None:
-    """rows[n, m] = the gradient that output deltas[n, m] give on example n."""
-    for n in range(len(inputs)):
-        forward_rows(plan, weights, signals, inputs, index(n), ONE)
-        for m in range(deltas.shape[1]):
-            for k in range(plan.outputs):
+    """totals[n, m] = the gradient that output deltas[n, m] give on the nth of the rows."""
+    for n in span(ZERO, len(rows)):
+        forward(single, plan, weights, signals, inputs, rows[n:], ONE)
+        for m in span(ZERO, deltas.shape[1]):
+            for k in span(ZERO, plan.outputs):
                 signals.delta[plan.first_output + k] = deltas[n, m, k]
-            backward(plan, weights, signals, ONE)
-            add_gradient(plan, rows[n, m], 1.0, signals, ONE)
+            backward(single, plan, weights, signals, ONE)
+            single.add_gradient(plan, totals[n, m], 1.0, signals.out, signals.delta, ONE)
 
 
 @kernel
 def apply_rule(rule: Rule, memory: Memory, weights: Floats, gradient: Floats) -> None:
     """One update, which uses the gradient up."""
-    update(rule, memory, weights, gradient)
-    for i in range(len(gradient)):
-        gradient[i] = 0.0
+    if rule.kind == DESCENT:
+        descend(rule, memory, weights, gradient)
+    elif rule.kind == QUICKPROP:
+        quickprop(rule, memory, weights, gradient)
+    else:
+        adam(rule, memory, weights, gradient)
 
 
 @kernel
-def activation_curve(kind: Index, net: Floats, out: Floats, slopes: Floats) -> None:
-    activate(kind, net, out, ZERO, index(len(net)))
-    for i in range(len(net)):
-        slopes[i] = slope(kind, out[i])
+def activation_curve(kind: Index, signals: Signals, count: Index) -> None:
+    """From the first `count` net inputs: their outputs, and their slopes in place of deltas."""
+    activate(kind, signals.net, signals.out, ZERO, count)
+    for i in span(ZERO, count):
+        signals.delta[i] = slope(kind, signals.out[i])

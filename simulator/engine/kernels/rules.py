@@ -45,11 +45,15 @@ class Memory(NamedTuple):
 
 
 @formula
-def with_penalties(rule: Rule, gradient: float, weight: float, i: int) -> float:
-    """∂E′/∂w = ∂E/∂w + λw + λ₁ sign(w), or zero for a frozen or pruned weight."""
+def take_slope(rule: Rule, gradient: Floats, weight: float, i: int) -> float:
+    """∂E′/∂w = ∂E/∂w + λw + λ₁ sign(w), or zero for a frozen or pruned weight.
+
+    It clears the gradient's entry for the next batch.
+    """
+    slope, gradient[i] = gradient[i], 0.0
     sign = 1.0 if weight > 0.0 else -1.0 if weight < 0.0 else 0.0
     penalty = rule.decay * weight + rule.l1 * sign
-    return rule.trainable[i] * (gradient + rule.penalised[i] * penalty)
+    return rule.trainable[i] * (slope + rule.penalised[i] * penalty)
 
 
 @formula
@@ -57,7 +61,7 @@ def descend(rule: Rule, memory: Memory, weights: Floats, gradient: Floats) -> No
     """Δw = −η ∂E′/∂w + α Δw_previous."""
     rate, last_change = memory.scalars[RATE], memory.first
     for i in range(len(weights)):
-        slope = with_penalties(rule, gradient[i], weights[i], i)
+        slope = take_slope(rule, gradient, weights[i], i)
         change = -rate * slope + rule.momentum * last_change[i]
         last_change[i] = 0.0 if abs(change) < NEGLIGIBLE else change
         weights[i] += last_change[i]
@@ -69,7 +73,7 @@ def quickprop(rule: Rule, memory: Memory, weights: Floats, gradient: Floats) -> 
     rate, last_change, last_slope = memory.scalars[RATE], memory.first, memory.second
     shrink = rule.max_growth / (1.0 + rule.max_growth)
     for i in range(len(weights)):
-        slope = with_penalties(rule, gradient[i], weights[i], i)
+        slope = take_slope(rule, gradient, weights[i], i)
         last, change = last_change[i], 0.0
         if last == 0.0 or slope * last < 0.0:  # starting out, or still going downhill
             change -= rate * slope
@@ -91,22 +95,12 @@ def adam(rule: Rule, memory: Memory, weights: Floats, gradient: Floats) -> None:
     rate = memory.scalars[RATE] / (1.0 - ADAM_MEAN ** memory.scalars[STEPS])
     unbias = 1.0 / (1.0 - ADAM_SQUARE ** memory.scalars[STEPS])
     for i in range(len(weights)):
-        slope = with_penalties(rule, gradient[i], weights[i], i)
+        slope = take_slope(rule, gradient, weights[i], i)
         m = ADAM_MEAN * mean[i] + (1.0 - ADAM_MEAN) * slope
         v = ADAM_SQUARE * square[i] + (1.0 - ADAM_SQUARE) * slope * slope
         mean[i] = 0.0 if abs(m) < NEGLIGIBLE else m
         square[i] = 0.0 if v < NEGLIGIBLE else v
         weights[i] -= rate * m / (math.sqrt(v * unbias) + ADAM_FLOOR)
-
-
-@formula
-def update(rule: Rule, memory: Memory, weights: Floats, gradient: Floats) -> None:
-    if rule.kind == DESCENT:
-        descend(rule, memory, weights, gradient)
-    elif rule.kind == QUICKPROP:
-        quickprop(rule, memory, weights, gradient)
-    else:
-        adam(rule, memory, weights, gradient)
 
 
 @formula
