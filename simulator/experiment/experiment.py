@@ -50,8 +50,14 @@ class Experiment:
     def advance(self, updates: int) -> Pause | None:
         run = copy(self.snapshot.run)
         pause = run.advance(updates)
+        self._keep_decision(pause)
         self._set(run=run, cursor=None)
         return pause
+
+    def _keep_decision(self, pause: Pause | None) -> None:
+        """What a procedure decides can be undone like any edit."""
+        if pause and pause.reason in (Reason.DECISION, Reason.TUNED):
+            self.undo_stack.push(pause.message, self.snapshot)
 
     def edit(self, make: Callable[[Run], Edit | None], gesture: object = None) -> None:
         """`make` applies an edit to the run it is given. Edits of one gesture undo together."""
@@ -99,6 +105,7 @@ class Experiment:
     def step(self, grain: Grain, back: bool = False) -> Iterator[float]:
         run, move = copy(self.snapshot.run), stepping.backward if back else stepping.forward
         cursor, self.pause = yield from move(run, self.snapshot.cursor, grain)
+        self._keep_decision(self.pause)
         self._set(run=run, cursor=cursor)
 
     def compare(self, study: Study) -> None:

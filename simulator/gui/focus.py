@@ -29,6 +29,8 @@ class Focus:
     hovered: Part | None = None
     lit: frozenset[Part] = frozenset()  # the places on the graph of one factor of a formula
     row: int | None = None  # the example under the pointer
+    rows: tuple[int, ...] = ()  # examples picked out, such as those of a confusion matrix's cell
+    drawing: tuple[float, ...] | None = None  # a point for the graph to respond to, not in the data
     grain: Grain = Grain.EXAMPLE
     notation: Notation = ALPAYDIN
     decimals: int = 6

@@ -1,5 +1,6 @@
 import gc
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
@@ -12,7 +13,7 @@ from simulator.gui.views import VIEWS
 from simulator.gui.views.network.layout import along
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
-PATIENCE = 120_000  # the first window may have kernels to compile
+PATIENCE = 120  # the first window may have kernels to compile
 
 
 class User:
@@ -32,7 +33,13 @@ class User:
         return self.lab.frame.moment
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        # As qtbot.waitUntil, whose 10 ms between looks would be most of these tests' time.
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.0005)
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settle(self):
         """Until all that was asked for is drawn. A run that is going goes on."""
@@ -139,9 +146,10 @@ class User:
 
 
 @pytest.fixture
-def lab_window(qtbot, home):
+def lab_window(qtbot, home, monkeypatch):
     """Opens windows on a snapshot, a lesson or settings. Faults and leaks fail the test."""
     users = []
+    monkeypatch.setattr("simulator.gui.lab.FRAME_MILLISECONDS", 2)
 
     def opened(source=None, size=(1400, 900), path=None, **settings):
         if source is None or isinstance(source, str):
