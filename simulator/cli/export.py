@@ -1,51 +1,55 @@
 """`perceptron-lab export`."""
 
 from argparse import Namespace
-from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from typing import NamedTuple
 
 from simulator.cli import console, work
 from simulator.errors import InputError
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.snapshot import Snapshot
+from simulator.experiment.storage.atomic import write_whole
+from simulator.export.results import RESULTS, Result
 
-
-class Format(NamedTuple):
-    write: Callable[[Snapshot, Namespace], None]  # imports what it needs when it is called
-    pictured: bool = False  # a lesson opens as the window would show it, and not as `train` has it
-
-
-def _picture(snapshot: Snapshot, options: Namespace) -> None:
-    from simulator.gui.capture import export_view
-
-    export_view(snapshot, options.view or "window", options.to, options.size)
-
-
-FORMATS = {
-    ".png": Format(_picture, pictured=True),
-    ".svg": Format(_picture, pictured=True),
-    ".pdf": Format(_picture, pictured=True),
-}
+PICTURES = (".png", ".svg", ".pdf", ".gif")
 
 
 def run(options: Namespace) -> int:
-    kind = FORMATS.get(options.to.suffix.lower())
-    if kind is None:
-        raise InputError(
-            f"The ending of {options.to} picks the format. Use one of {', '.join(FORMATS)}."
-        )
+    result = _result(options)
     work.require_writable(options.to, options)
-    snapshot = work.open_work(options, guided=kind.pictured)
+    # For a picture a lesson opens as the window would show it, and not as `train` has it.
+    snapshot = work.open_work(options, guided=result is None)
     if options.epochs:
         snapshot, pause = _trained(snapshot, options)
         if pause and pause.reason is Reason.DIVERGED:
             console.say(pause.message, f"{options.to} was not written.")
             return console.FAILED
-    kind.write(snapshot, options)
+    if result:
+        write_whole(options.to, result.pieces(snapshot.run))
+    else:
+        from simulator.gui.capture import export_view
+
+        export_view(snapshot, options.view or "window", options.to, options.size)
     return console.SUCCESS
+
+
+def _result(options: Namespace) -> Result | None:
+    """None for a picture."""
+    ending = options.to.suffix.lower()
+    if ending in PICTURES:
+        return None
+    offered = {result.name: result for result in RESULTS if result.ending == ending}
+    if not offered:
+        endings = ", ".join(dict.fromkeys([*PICTURES, *(result.ending for result in RESULTS)]))
+        raise InputError(f"The ending of {options.to} picks the format. Use one of {endings}.")
+    if options.size:
+        raise InputError(f"--size is for pictures. Leave it out for a {ending} file.")
+    name = options.view or next(iter(offered))
+    if name not in offered:
+        views = " or ".join(f"--view {name}" for name in offered)
+        raise InputError(f"A {ending} file cannot hold '{name}'. Use {views}.")
+    return offered[name]
 
 
 def _trained(snapshot: Snapshot, options: Namespace) -> tuple[Snapshot, Pause | None]:

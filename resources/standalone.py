@@ -1,0 +1,182 @@
+"""A neural network trained in Perceptron Lab. It needs only NumPy.
+
+    python THIS_FILE.py TABLE.csv    prints the answers for each row, as CSV
+
+Imported, it offers `predict(rows)` and, for classes, `classify(rows)`. A row holds the cells of
+the columns in INPUTS, in that order or as a dictionary: numbers in their own units, categories
+by name, and None or NaN for a gap.
+"""
+
+import csv
+import re
+import sys
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Number(NamedTuple):
+    """The network sees (value - offset) / scale. A gap counts as the offset."""
+
+    name: str
+    offset: float
+    scale: float
+
+
+class Category(NamedTuple):
+    """One input for each label. A gap counts as the commonest; an unseen label sets none."""
+
+    name: str
+    labels: list
+    commonest: str
+
+
+class Layer(NamedTuple):
+    """Values are numbered from 0: the inputs, then the units of each layer in turn."""
+
+    activation: object
+    sources: object  # the values that its units read; as a matrix, a row for each unit
+    weights: np.ndarray  # a row for each unit: its bias, then a weight for each source
+
+
+def matrix(text, kind=float):
+    return np.loadtxt(text.strip().splitlines(), dtype=kind, ndmin=2)
+
+
+def linear(net):
+    return net
+
+
+def threshold(net):
+    return (net > 0).astype(float)
+
+
+def sigmoid(net):
+    return 1 / (1 + np.exp(-np.maximum(net, -700)))
+
+
+def tanh(net):
+    return np.tanh(net)
+
+
+def relu(net):
+    return np.maximum(net, 0)
+
+
+def softmax(net):
+    powers = np.exp(net - net.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+# <network> The export puts the trained network in place of this part.
+INPUTS = DERIVED = LAYERS = OUTPUTS = CLASSES = HEADINGS = COLUMNS = TARGETS = ()
+HAS_HEADER, GAPS, NUMBER_GAPS = True, (), ()
+# </network>
+
+
+def forward(rows):
+    """The net inputs and the outputs of the last layer."""
+    values = encode(rows)
+    values = np.column_stack([values, *(derive(values) for derive in DERIVED)])
+    for activation, sources, weights in LAYERS:
+        read, biases, weights = values[:, sources], weights[:, 0], weights[:, 1:]
+        net = biases + (read @ weights.T if read.ndim == 2 else (read * weights).sum(axis=2))
+        out = activation(net)
+        values = np.hstack([values, out])
+    return net, out
+
+
+def predict(rows):
+    """A row of numbers for each row: the outputs in their own units, or one for each class."""
+    _, out = forward(rows)
+    if not CLASSES:
+        return out * [output.scale for output in OUTPUTS] + [output.offset for output in OUTPUTS]
+    gives_both_probabilities = out.shape[1] == 1 and len(HEADINGS) == 3
+    return np.hstack([1 - out, out]) if gives_both_probabilities else out
+
+
+def classify(rows):
+    """Each row's class."""
+    if not CLASSES:
+        raise ValueError("This network predicts numbers, not classes. Call predict.")
+    net, _ = forward(rows)
+    choices = net[:, 0] > 0 if net.shape[1] == 1 else net.argmax(axis=1)
+    return [CLASSES[int(choice)] for choice in choices]
+
+
+def encode(rows):
+    rows = [[row[c.name] for c in INPUTS] if isinstance(row, dict) else row for row in rows]
+    if any(np.isscalar(row) or len(row) != len(INPUTS) for row in rows):
+        raise ValueError(f"Give a list of rows, each of {[column.name for column in INPUTS]}.")
+    blocks = []
+    for place, column in enumerate(INPUTS):
+        cells = ["" if row[place] is None else str(row[place]).strip() for row in rows]
+        if isinstance(column, Category):
+            keys = [key(column.commonest if cell in GAPS else cell) for cell in cells]
+            blocks += [[k == wanted for k in keys] for wanted in map(key, column.labels)]
+        else:
+            numbers = np.array([number(cell, column) for cell in cells])
+            blocks.append((numbers - column.offset) / column.scale)
+    return np.array(blocks, dtype=float).T
+
+
+def number(cell, column):
+    try:
+        value = np.nan if cell in GAPS or cell in NUMBER_GAPS else float(cell)
+    except ValueError:
+        raise ValueError(f"Column {column.name!r} should hold numbers, not {cell!r}.") from None
+    return value if abs(value) <= 1e100 else column.offset
+
+
+def key(text):
+    """Equal for names that differ only in case or spacing, and for 2 and 2.0."""
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return re.sub(r"(?<=[^\W\d]{2})\.$|(?<=\d)\.0+$", "", text)
+
+
+def read_rows(path):
+    """The input columns of a UTF-8 file with commas, semicolons or tabs."""
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        lines = file.readlines()
+    separator = max(",;\t", key=lambda mark: len(next(csv.reader(lines, delimiter=mark), [])))
+    rows = [row for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()]
+    if not rows or any(len(row) != len(rows[0]) for row in rows):
+        raise ValueError("The table is empty, or its rows differ in length.")
+    names, wanted = [key(cell) for cell in rows[0]], [key(column.name) for column in INPUTS]
+    if set(names) & set(wanted) and (HAS_HEADER or set(wanted) <= set(names)):
+        rows = rows[1:]
+    else:  # no header, so the columns go by position
+        orders = [COLUMNS, [name for name in COLUMNS if name not in TARGETS], wanted]
+        names = next(([*map(key, order)] for order in orders if len(order) == len(names)), [])
+    if absent := [column.name for column in INPUTS if key(column.name) not in names]:
+        raise ValueError(f"The table lacks the columns {absent}.")
+    places = [names.index(name) for name in wanted]
+    return [[row[place] for place in places] for row in rows]
+
+
+def as_text(cell):
+    """With an apostrophe in front if a spreadsheet would take it for a formula."""
+    is_number = re.fullmatch(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", cell)
+    return f"'{cell}" if re.match(r"(?s)\s*[=+\-@].", cell) and not is_number else cell
+
+
+def main(path):
+    rows = read_rows(path)
+    answers = [[*map(as_text, HEADINGS)]]
+    for first in range(0, len(rows), 1000):
+        some = rows[first : first + 1000]
+        labels = [[as_text(label)] for label in classify(some)] if CLASSES else [[]] * len(some)
+        answers += [labels[row] + values for row, values in enumerate(predict(some).tolist())]
+    sys.stdout.reconfigure(encoding="utf-8")
+    csv.writer(sys.stdout, lineterminator="\n").writerows(answers)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        main(sys.argv[1])
+    except (OSError, ValueError, csv.Error) as error:
+        sys.exit(f"Error: {error}")

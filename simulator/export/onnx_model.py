@@ -1,0 +1,140 @@
+"""The trained network, with its coding and scaling, as an ONNX graph in double precision."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from simulator import __version__
+from simulator.data.encoding import Coding
+from simulator.experiment.moment import Moment
+from simulator.export.layers import Layer
+from simulator.export.model import Extra, Model, model_of
+
+IR_VERSION, OPSET = 8, 17  # those of ONNX 1.12; a newer file is refused by older runtimes
+INPUT, VALUES, LABEL = "inputs", "values", "label"
+_DOUBLE = TensorProto.DOUBLE
+_OPERATORS = {
+    "linear": "Identity",
+    "sigmoid": "Sigmoid",
+    "tanh": "Tanh",
+    "relu": "Relu",
+    "softmax": "Softmax",
+}
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self.part = ""  # starts the names of what is added, for whoever opens the graph in a viewer
+
+    def do(self, operator: str, *operands: ArrayLike, name: str = "", **attributes: Any) -> str:
+        """An operand is the name of an earlier result, or else a constant."""
+        names = [given if isinstance(given, str) else self._constant(given) for given in operands]
+        name = name or f"{self.part}/{operator}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [name], name, **attributes))
+        return name
+
+    def columns(self, matrix: str, places: ArrayLike) -> str:
+        return self.do("Gather", matrix, np.asarray(places, dtype=np.int64), axis=1)
+
+    def _constant(self, values: ArrayLike) -> str:
+        name = f"{self.part}/constant_{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(values), name))
+        return name
+
+
+def onnx_file(moment: Moment) -> Iterator[bytes]:
+    model, graph = model_of(moment), _Graph()
+    graph.part = "coding"
+    points = _coded(graph, model.encoding.inputs)
+    latest = [points, *(_derived(graph, points, extra) for extra in model.extras)]
+    for number, layer in enumerate(model.layers, 1):
+        graph.part = f"layer_{number}"
+        values = graph.do("Concat", *latest, axis=1)
+        net = _net_input(graph, values, layer)
+        latest = [values, _activated(graph, net, layer.activation)]
+    graph.part = "answers"
+    _answer(graph, model, net, latest[-1])
+    yield _packed(graph, model)
+
+
+def _coded(graph: _Graph, codings: tuple[Coding, ...]) -> str:
+    widths = [coding.width for coding in codings]
+    fills = [float(coding.commonest if coding.labels else coding.offset) for coding in codings]
+    cells = graph.do("Where", graph.do("IsNaN", INPUT), fills, INPUT)
+    offsets, scales = np.array([(coding.offset, coding.scale) for coding in codings], float).T
+    scaled = graph.do("Div", graph.do("Sub", cells, offsets), scales)
+    is_category = np.repeat([bool(coding.labels) for coding in codings], widths)
+    if not is_category.any():
+        return scaled
+    owners = np.repeat(np.arange(len(codings)), widths)
+    indices = np.concatenate([np.arange(float(width)) for width in widths])
+    one_hot = graph.do("Cast", graph.do("Equal", graph.columns(cells, owners), indices), to=_DOUBLE)
+    return graph.do("Where", is_category, one_hot, graph.columns(scaled, owners))
+
+
+def _derived(graph: _Graph, points: str, extra: Extra) -> str:
+    product, *others = (graph.columns(points, [factor]) for factor in extra.factors)
+    for other in others:
+        product = graph.do("Mul", product, other)
+    return graph.do("Sin", graph.do("Mul", product, np.pi)) if extra.is_sine else product
+
+
+def _net_input(graph: _Graph, values: str, layer: Layer) -> str:
+    read = graph.columns(values, layer.sources)
+    if layer.is_local:
+        products = graph.do("Mul", read, layer.weights)
+        total = graph.do("ReduceSum", products, np.array([2], dtype=np.int64), keepdims=0)
+    else:
+        total = graph.do("MatMul", read, layer.weights.T)
+    return graph.do("Add", total, layer.biases)
+
+
+def _activated(graph: _Graph, net: str, activation: str) -> str:
+    if activation == "threshold":
+        return graph.do("Cast", graph.do("Greater", net, 0.0), to=_DOUBLE)
+    return graph.do(_OPERATORS[activation], net)
+
+
+def _answer(graph: _Graph, model: Model, net: str, out: str) -> None:
+    if not model.classes:
+        offsets, scales = np.array([(axis.offset, axis.scale) for axis in model.outputs], float).T
+        graph.do("Add", graph.do("Mul", out, scales), offsets, name=VALUES)
+        return
+    complement = [graph.do("Sub", 1.0, out)] if model.adds_complement else []
+    graph.do("Concat", *complement, out, axis=1, name=VALUES)
+    if len(model.layers[-1].biases) == 1:  # the second class wins if the net input is above 0
+        net = graph.do("Concat", graph.do("Neg", net), net, axis=1)
+    choices = graph.do("ArgMax", net, axis=1, keepdims=0)
+    graph.do("Gather", np.array(model.classes, dtype=object), choices, name=LABEL)
+
+
+def _packed(graph: _Graph, model: Model) -> bytes:
+    codings, declare = model.encoding.inputs, helper.make_tensor_value_info
+    outputs = [declare(VALUES, _DOUBLE, ["rows", len(model.names)])]
+    outputs += [declare(LABEL, TensorProto.STRING, ["rows"])] * bool(model.classes)
+    inputs = [declare(INPUT, _DOUBLE, ["rows", len(codings)])]
+    packed = helper.make_model(
+        helper.make_graph(graph.nodes, "network", inputs, outputs, graph.constants),
+        ir_version=IR_VERSION,
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        producer_name="Perceptron Lab",
+        producer_version=__version__,
+        doc_string="Give the columns named in the metadata: numbers unscaled, a category as its"
+        " index in 'categories' (-1 if it is not there), and NaN for a gap.",
+    )
+    metadata = {
+        "inputs": [coding.name for coding in codings],
+        "categories": {coding.name: coding.labels for coding in codings if coding.labels},
+        "outputs": model.names,
+        "classes": model.classes,
+    }
+    helper.set_model_props(
+        packed, {key: json.dumps(value, ensure_ascii=False) for key, value in metadata.items()}
+    )
+    return packed.SerializeToString()

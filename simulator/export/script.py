@@ -1,0 +1,94 @@
+"""The trained network as a NumPy script. Users' text enters it only as string literals."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from simulator.data.dataset import Axis
+from simulator.data.encoding import Coding
+from simulator.data.spelling import GAPS, NUMBER_GAPS
+from simulator.experiment.moment import Moment
+from simulator.export.layers import Layer
+from simulator.export.model import Extra, Model, model_of
+from simulator.locations import RESOURCES
+
+_WIDTH = 100
+
+
+def script_file(moment: Moment) -> Iterator[bytes]:
+    template = (RESOURCES / "standalone.py").read_text(encoding="utf-8")
+    before, after = re.split(r"(?s)# <network>.*# </network>\n", template)
+    yield before.encode()
+    for line in _network(model_of(moment)):
+        yield f"{line}\n".encode()
+    yield after.encode()
+
+
+def _network(model: Model) -> Iterator[str]:
+    encoding = model.encoding
+    yield from _listed("INPUTS", map(_column, encoding.inputs))
+    yield from _listed("DERIVED", map(_derived, model.extras))
+    yield "LAYERS = ["
+    for layer in model.layers:
+        yield from _layer(layer)
+    yield "]"
+    yield from _listed("OUTPUTS", map(_number, model.outputs))
+    yield from _listed("CLASSES", map(repr, model.classes))
+    yield from _listed("HEADINGS", map(repr, [model.target] * bool(model.classes) + [*model.names]))
+    yield "\n# The table that it learnt from, and the ways to write a gap."
+    yield from _listed("COLUMNS", map(repr, encoding.columns))
+    yield from _listed("TARGETS", (repr(coding.name) for coding in encoding.targets))
+    yield f"HAS_HEADER = {encoding.has_header}"
+    yield from _listed("GAPS", map(repr, sorted(GAPS)))
+    yield from _listed("NUMBER_GAPS", map(repr, sorted(NUMBER_GAPS - GAPS)))
+
+
+def _listed(name: str, items: Iterable[str]) -> Iterator[str]:
+    """Short items share a line, and calls have one each."""
+    items = list(items)
+    if len(whole := f"{name} = [{', '.join(items)}]") <= _WIDTH:
+        yield whole
+        return
+    yield f"{name} = ["
+    line = ""
+    for item in items:
+        if line and (item.endswith(")") or len(line) + len(item) + 5 > _WIDTH):
+            yield f"   {line}"
+            line = ""
+        line += f" {item},"
+    yield f"   {line}\n]"
+
+
+def _column(coding: Coding) -> str:
+    if not coding.labels:
+        return _number(coding)
+    commonest = coding.labels[coding.commonest]
+    return f"Category({coding.name!r}, {list(coding.labels)!r}, commonest={commonest!r})"
+
+
+def _number(column: Coding | Axis) -> str:
+    return f"Number({column.name!r}, offset={float(column.offset)}, scale={float(column.scale)})"
+
+
+def _derived(extra: Extra) -> str:
+    product = " * ".join(f"x[:, {factor}]" for factor in extra.factors)
+    return f"lambda x: np.sin(np.pi * {product})" if extra.is_sine else f"lambda x: {product}"
+
+
+def _layer(layer: Layer) -> Iterator[str]:
+    sources = layer.sources
+    if layer.is_local:
+        yield f'    Layer({layer.activation}, sources=matrix("""'
+        yield from _rows(sources, len(str(sources.max())))
+        yield '    """, int), weights=matrix("""'
+    else:
+        unbroken = sources[-1] - sources[0] == len(sources) - 1
+        read = f"range({sources[0]}, {sources[-1] + 1})" if unbroken else sources.tolist()
+        yield f'    Layer({layer.activation}, sources={read}, weights=matrix("""'
+    yield from _rows(np.column_stack([layer.biases, layer.weights]), 22)
+    yield '    """)),'
+
+
+def _rows(matrix: np.ndarray, width: int) -> Iterator[str]:
+    return (" " * 8 + " ".join(f"{value!r:>{width}}" for value in row.tolist()) for row in matrix)
