@@ -11,14 +11,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from simulator.data.reader import read_table
 from simulator.experiment import storage
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.settings.data import TABLE
 from simulator.experiment.snapshot import Snapshot
-from simulator.experiment.sources import Source
 from simulator.experiment.storage import SUFFIX
-from simulator.gui import preferences
+from simulator.gui import importing, preferences
 from simulator.gui.autosave import Autosave
 from simulator.gui.focus import Frame
 from simulator.gui.messages import Message
@@ -142,20 +140,26 @@ class Files(QObject):
 
     def open(self, path: Path) -> None:
         """An experiment or a table, by its ending. If it cannot be read, nothing changes."""
-        is_experiment = path.suffix.lower() == SUFFIX
-        read = storage.load if is_experiment else _experiment_on
-        self.guard(
-            lambda: self._replace(
-                path, read, partial(self.start_afresh, path if is_experiment else None)
+        if path.suffix.lower() == SUFFIX:
+            self.replace_work(
+                path.name, partial(storage.load, path), partial(self.start_afresh, path)
             )
-        )
+        else:
+            importing.open_table(self._window, path)
 
-    def _replace(self, path: Path, read: Callable[[Path], Snapshot], then: Then) -> None:
+    def replace_work(
+        self, name: str, read: Callable[[], Snapshot], then: Then | None = None
+    ) -> None:
+        """`read` is called in the worker, once unsaved work has been seen to."""
+
         def replace(experiment: Experiment) -> None:
-            experiment.replace_all(f"Open {path.name}", read(path))
+            experiment.replace_all(f"Open {name}", read())
 
-        self._lab.play(False)
-        self._lab.send(replace, label=f"Opening {path.name}", then=then)
+        def go_on() -> None:
+            self._lab.play(False)
+            self._lab.send(replace, label=f"Opening {name}", then=then or self.start_afresh)
+
+        self.guard(go_on)
 
     def offer_recovery(self) -> None:
         if orphans := self.autosave.orphans():
@@ -174,13 +178,9 @@ class Files(QObject):
             self._set_unsaved(True)
             self.autosave.adopt(path)
 
-        self.guard(lambda: self._replace(path, storage.load, recovered))
+        self.replace_work("the recovered work", partial(storage.load, path), recovered)
 
     def close(self, keep_work: bool) -> None:
         self._timer.stop()
         self._autosave() if keep_work else self.autosave.discard()
         self.autosave.close()
-
-
-def _experiment_on(path: Path) -> Snapshot:
-    return Source(table=read_table(path)).open().snapshot

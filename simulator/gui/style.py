@@ -42,7 +42,8 @@ def apply_theme(palette: theme.Palette, size: float = 1.0) -> None:
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     application.setFont(theme.font())
     application.setPalette(_qt_palette(palette))
-    application.setStyleSheet(sheet.substitute(asdict(palette) | files | sizes))
+    if (text := sheet.substitute(asdict(palette) | files | sizes)) != application.styleSheet():
+        application.setStyleSheet(text)
 
 
 def _qt_palette(colours: theme.Palette) -> QPalette:

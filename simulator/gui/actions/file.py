@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from simulator.gui import files, preferences
-from simulator.gui.actions import export
+from simulator.gui.actions import export, tables
 from simulator.gui.actions.record import SEPARATOR, Action, Entry, Submenu
 
 if TYPE_CHECKING:
@@ -31,13 +31,8 @@ MENU: list[Entry] = [
         "open",
     ),
     Submenu("Open recent", _recent),
-    Action(
-        "open-table",
-        "Open a table…",
-        lambda w: w.files.ask("Open a table", files.TABLES, w.files.open),
-        ("Ctrl+T",),
-        "table",
-    ),
+    SEPARATOR,
+    *tables.MENU,
     SEPARATOR,
     Action("save", "Save", lambda w: w.files.save(), ("Ctrl+S",)),
     Action("save-as", "Save as…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),

@@ -24,7 +24,7 @@ class Card(Panel):
         super().__init__()
         self._lab, self.slot = lab, slot
         self.kinds = [kind for kind in VIEWS.values() if kind.slot is slot]
-        self.wanted = self.kinds[0]
+        self.wanted: type[View] | None = None
         self.view: View | None = None
         self._made: dict[type[View], tuple[View, QWidget]] = {}
         self.title = tool(f"Choose the {slot} view")
@@ -46,7 +46,7 @@ class Card(Panel):
         self.shut.setVisible(slot is Slot.DETAIL)
         lab.advanced.connect(self._follow)
 
-    def show_view(self, kind: type[View]) -> None:
+    def show_view(self, kind: type[View] | None) -> None:
         self.wanted = kind
         self._follow(self._lab.frame)
 
@@ -57,9 +57,14 @@ class Card(Panel):
         self._follow(self._lab.frame)
 
     def _follow(self, frame: Frame | None) -> None:
-        """A view that does not apply gives way to the slot's first, until it applies again."""
-        kind = self.wanted if frame and self.wanted.applies(frame.snapshot) else self.kinds[0]
-        if type(self.view) is kind or not self.isVisible():
+        """A view that does not apply gives way, until it applies again."""
+        if not self.isVisible():
+            return
+        preferred = filter(
+            None, (self.wanted, *(kind for kind in self.kinds if kind.leads), *self.kinds)
+        )
+        kind = next((k for k in preferred if frame and k.applies(frame.snapshot)), self.kinds[0])
+        if type(self.view) is kind:
             return
         if kind not in self._made:
             view = kind(self._lab)

@@ -91,7 +91,7 @@ class Stage(QWidget):
         wanted, alone = self.arrangement, self.arrangement.enlarged
         shown = {alone} if alone else {*Slot} - {Slot.DETAIL} | set(wanted.views)
         for slot, card in self.cards.items():
-            card.show_view(VIEWS[wanted.views[slot]] if slot in wanted.views else card.kinds[0])
+            card.show_view(VIEWS[wanted.views[slot]] if slot in wanted.views else None)
             card.set_enlarged(slot is alone)
             card.setVisible(slot in shown)
         self._lesson.setVisible(wanted.lesson and not alone)

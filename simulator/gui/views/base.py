@@ -22,6 +22,7 @@ class View(Live):
     key: ClassVar[str]  # its name in lessons and for `export --view`
     title: ClassVar[str]
     slot: ClassVar[Slot]
+    leads: ClassVar[bool] = False  # where it applies, its card opens with it
 
     @staticmethod
     def applies(snapshot: Snapshot) -> bool:
