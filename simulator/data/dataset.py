@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -11,6 +12,7 @@ import numpy as np
 from simulator.arrays import Floats, Ints
 from simulator.data.derived import DERIVED
 from simulator.data.origin import Origin
+from simulator.data.picture import Picture
 from simulator.errors import InputError
 
 TRAIN, VALIDATION, TEST = 0, 1, 2
@@ -52,13 +54,23 @@ class Dataset:
     derived: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     origin: Origin | None = None  # set when the examples come from a table
+    picture: Picture | None = None  # set when the axes are the pixels of an image
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        return (*(axis.name for axis in self.axes), *(DERIVED[key].label for key in self.derived))
+        derived = (DERIVED[key].label for key in self.derived)
+        frame = (f"pad{n + 1}" for n in range(self.picture.frame if self.picture else 0))
+        return (*(axis.name for axis in self.axes), *derived, *frame)
+
+    @property
+    def could_be_square(self) -> bool:
+        """Whether there are as many axes as an image of 4×4 or more has pixels."""
+        return len(self.axes) >= 16 and math.isqrt(len(self.axes)) ** 2 == len(self.axes)
 
     def inputs_for(self, points: Floats) -> Floats:
         """The network's inputs at some points: the points, then their derived inputs."""
+        if self.picture:
+            return self.picture.inputs_for(points)
         if not self.derived:
             return np.ascontiguousarray(points)
         return np.column_stack([points, *(DERIVED[key].of(points) for key in self.derived)])

@@ -1,5 +1,6 @@
 """Changing settings, keeping what was learnt wherever that has a meaning."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +13,17 @@ from simulator.engine import edits as network_edits
 from simulator.engine.kernels import rules
 from simulator.engine.learner import Learner
 from simulator.engine.method import RULES
+from simulator.engine.stack import AVERAGE
 from simulator.errors import InputError
 from simulator.experiment import datasets, edits, setup
 from simulator.experiment.edits import Edit
+from simulator.experiment.images import layers
+from simulator.experiment.images.data import wants_pixels
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings import SPECS, Settings, write_value
 from simulator.experiment.settings.data import TABLE, TYPED
 from simulator.experiment.settings.declare import Effect
+from simulator.experiment.settings.tuning import NONE
 from simulator.experiment.tuning import procedures
 
 _SEEN_BEFORE = "The network has already trained on some of the new validation examples."
@@ -26,11 +31,22 @@ _SEEN_BEFORE = "The network has already trained on some of the new validation ex
 
 def first_moment(settings: Settings, data: Dataset) -> Moment:
     settings.check()
+    settings, data = layers.with_sizes(settings, data), layers.with_frame(settings, data)
+    if data.origin:
+        settings = replace(settings, pixels=data.picture is not None)
     return Moment(settings, data, Learner(setup.make_network(settings, data)))
 
 
 def with_companions(values: dict[str, Any], present_rule: str) -> dict[str, Any]:
-    """A rule whose steps are on another scale brings a rate that suits it, unless one is given."""
+    """With what goes with some values, unless that is given too.
+
+    A rule whose steps are on another scale brings a rate that suits it, and each way to say what
+    the hidden layers are replaces the others.
+    """
+    if values.get("layers"):
+        values = {"grow": NONE, **values}
+    elif "hidden" in values or values.get("grow", NONE) != NONE:
+        values = {"layers": (), **values}
     old, new = RULES[present_rule], RULES[values.get("rule", present_rule)]
     return values if new.kernel == old.kernel else {"rate": new.rate, **values}
 
@@ -41,22 +57,25 @@ def change(moment: Moment, values: dict[str, Any], tables: Tables | None = None)
     values = {**values, "data": TABLE} if tables else values
     changed = {key: new for key, new in values.items() if new != getattr(moment.settings, key)}
     settings = replace(moment.settings, **changed)
+    settings = _restacked(moment, settings, set(values)) if "layers" in changed else settings
     settings.check()
     effects = {SPECS[key].effect for key in changed}
-    other_problem = Effect.NEW_PROBLEM in effects or (
-        tables and not _fits(moment, settings, tables)
+    becomes_image = _tables_of(moment) and wants_pixels(settings) and not moment.data.picture
+    other_problem = (
+        Effect.NEW_PROBLEM in effects
+        or becomes_image
+        or (tables and not _fits(moment, settings, tables))
     )
     if (
         moment.untuned
-        and "hidden" not in values
+        and not values.keys() & {"hidden", "layers"}
         and (other_problem or Effect.NEW_NETWORK in effects)
     ):
         settings = replace(settings, hidden=moment.untuned.structure.hidden)  # not the grown ones
     label = ", ".join(_describe(key, value) for key, value in changed.items()) or "Open a table"
     if other_problem:
         settings = _for_table(settings, tables, set(values)) if tables else settings
-        data = _new_data(moment, settings, set(changed), tables)
-        return Edit(first_moment(settings, data), label, True)
+        return Edit(_other_problem(moment, settings, set(changed), tables), label, True)
 
     before, moment = moment, replace(moment, settings=settings)
     restarts = bool(effects & {Effect.NEW_NETWORK, Effect.NEW_WEIGHTS})
@@ -121,6 +140,36 @@ def _for_table(settings: Settings, tables: Tables, given: set[str]) -> Settings:
             cleared: dict[str, Any] = {key: ()}
             settings = replace(settings, **cleared)
     return settings
+
+
+def _restacked(moment: Moment, settings: Settings, given: set[str]) -> Settings:
+    """Without the sizes and the activations that went with the old stack's layers."""
+    old = zip(moment.settings.stack, moment.structure.activations, strict=False)
+    weighing = [name for stage, name in old if stage.kind != AVERAGE]
+    if weighing and "activation" not in given:
+        settings = replace(settings, activation=tuple(weighing[:1]))
+    return settings if "hidden" in given else replace(settings, hidden=())
+
+
+def _other_problem(
+    moment: Moment, settings: Settings, changed: set[str], tables: Tables | None
+) -> Moment:
+    """A stack, and reading pixels, go on to other data only if it is of the same kind."""
+
+    def start(settings: Settings) -> Moment:
+        return first_moment(settings, _new_data(moment, settings, changed, tables))
+
+    asked = changed & {"layers", "pixels"} and (settings.layers or settings.pixels)
+    no_pixels = "pixels" in changed and not settings.pixels
+    if not no_pixels and (asked or not (tables or "data" in changed)):
+        return start(settings)
+    with suppress(InputError):
+        if moment.data.picture and not no_pixels:
+            first = start(replace(settings, pixels=True))
+            if first.data.picture:
+                return first
+    hidden = Settings.hidden if settings.layers else settings.hidden
+    return start(replace(settings, layers=(), pixels=False, hidden=hidden))
 
 
 def _new_data(

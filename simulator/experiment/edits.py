@@ -12,8 +12,10 @@ from simulator.engine import edits as network_edits
 from simulator.engine.builders import Wiring
 from simulator.engine.learner import Learner
 from simulator.engine.network import LinkId, Network
+from simulator.engine.stack import FULL
 from simulator.errors import InputError
 from simulator.experiment import setup
+from simulator.experiment.images import layers
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings.data import TYPED
 
@@ -203,7 +205,20 @@ def _require_values(data: Dataset, points: Floats, targets: Floats) -> None:
 
 
 def _of_network(moment: Moment, network: Network, label: str) -> Edit:
+    if moment.settings.layers and network.structure.sizes != moment.structure.sizes:
+        moment = _with_stack_of(moment, network)
     return Edit(moment.with_network(network).with_fresh_record(), label)
+
+
+def _with_stack_of(moment: Moment, network: Network) -> Moment:
+    """Full layers can be edited by hand, and the `layers` setting follows them."""
+    stack = layers.stack_of(moment.settings, moment.data, network.structure)
+    fields = tuple(stage for stage in moment.settings.stack if stage.kind != FULL)
+    if stack[: len(fields)] != fields:
+        raise InputError(
+            "The units of a map are fixed by its field and stride. Change the layers setting."
+        )
+    return replace(moment, settings=replace(moment.settings, layers=tuple(map(str, stack))))
 
 
 def _of_data(moment: Moment, data: Dataset, label: str) -> Edit:

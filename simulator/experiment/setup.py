@@ -3,10 +3,12 @@
 import numpy as np
 
 from simulator.data.dataset import Dataset
-from simulator.engine import builders, newton
+from simulator.engine import builders, fields, newton
 from simulator.engine.method import NEWTON
 from simulator.engine.network import Network
+from simulator.engine.stack import AVERAGE
 from simulator.errors import InputError
+from simulator.experiment.images import layers
 from simulator.experiment.settings import Settings
 from simulator.experiment.settings.network import OUTPUTS, Output
 from simulator.streams import Stream
@@ -20,9 +22,13 @@ def output_for(settings: Settings, data: Dataset) -> Output:
 
 
 def activations_for(settings: Settings, data: Dataset) -> tuple[str, ...]:
-    """The last activation named also serves any further hidden layers."""
+    """The last activation named also serves any further hidden layers. Averages are linear."""
     named = settings.activation
-    hidden = (named[min(layer, len(named) - 1)] for layer in range(len(settings.hidden)))
+    averages = {layer for layer, stage in enumerate(settings.stack) if stage.kind == AVERAGE}
+    hidden = (
+        "linear" if layer in averages else named[min(layer, len(named) - 1)]
+        for layer in range(len(settings.hidden))
+    )
     return (*hidden, output_for(settings, data).activation)
 
 
@@ -33,11 +39,12 @@ def wiring_for(settings: Settings, place: int = 0) -> builders.Wiring:
 
 
 def make_network(settings: Settings, data: Dataset) -> Network:
-    sizes = (len(data.input_names), *settings.hidden, len(data.outputs))
-    cross_entropy = output_for(settings, data).cross_entropy
-    return builders.layered(
-        sizes, activations_for(settings, data), cross_entropy, wiring_for(settings)
-    )
+    settings, outputs = layers.with_sizes(settings, data), len(data.outputs)
+    units = activations_for(settings, data), output_for(settings, data).cross_entropy
+    wiring = wiring_for(settings)
+    if settings.layers:
+        return fields.stacked(layers.grid_of(data), settings.stack, outputs, *units, wiring)
+    return builders.layered((len(data.input_names), *settings.hidden, outputs), *units, wiring)
 
 
 def check_together(settings: Settings, data: Dataset, network: Network) -> None:

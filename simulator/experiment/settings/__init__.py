@@ -19,7 +19,7 @@ from simulator.experiment.settings.network import NetworkSettings
 from simulator.experiment.settings.series import SeriesSettings
 from simulator.experiment.settings.stops import Stops
 from simulator.experiment.settings.training import TrainingSettings
-from simulator.experiment.settings.tuning import TuningSettings
+from simulator.experiment.settings.tuning import NONE, TuningSettings
 from simulator.streams import Stream
 
 MAX_HIDDEN_LAYERS = 200
@@ -46,8 +46,10 @@ class Settings(
                 f"The learning rate times the decay is {self.rate * self.decay:g}. At 2 or more,"
                 " decay throws each weight past zero and further out than it was. Lower either."
             )
-        if len(self.hidden) > MAX_HIDDEN_LAYERS:
+        if max(len(self.hidden), len(self.layers)) > MAX_HIDDEN_LAYERS:
             raise InputError(f"A network can have {MAX_HIDDEN_LAYERS} hidden layers at most.")
+        if self.stack and self.grow != NONE:
+            raise InputError("Growing builds layers of its own. Leave out `layers` or `grow`.")
         if not self.activation:
             raise InputError("Name at least one activation.")
 

@@ -38,7 +38,8 @@ OUTPUTS = {
 class NetworkSettings:
     hidden: tuple[int, ...] = setting(
         (6, 4), "Hidden units", "The size of each hidden layer, such as 8,8; 0 for none.",
-        Effect.NEW_NETWORK, "Network", low=1, high=100_000, words={(): "0"})
+        Effect.NEW_NETWORK, "Network", low=1, high=500_000, words={(): "0"},
+        shown=lambda moment: not (moment.settings.layers or moment.data.picture))
     activation: tuple[str, ...] = setting(
         ("tanh",), "Hidden activation", "One for all hidden layers, or one for each.",
         Effect.RESHAPE, "", choices=HIDDEN_UNITS)

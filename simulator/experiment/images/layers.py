@@ -1,0 +1,75 @@
+"""How the `layers` setting meets a data set and a network."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from simulator.data.dataset import Dataset
+from simulator.engine import stack as stacks
+from simulator.engine.network import Structure
+from simulator.engine.stack import FULL, Shape, Sheet, Stage
+from simulator.errors import InputError
+from simulator.experiment.settings import Settings
+
+_sheets = lru_cache(maxsize=32)(stacks.sheets)
+
+
+def grid_of(data: Dataset) -> Shape:
+    """Inputs that are no image lie in one row, as the taps of a delay line do."""
+    return (data.picture.side,) * 2 if data.picture else (1, len(data.input_names))
+
+
+def sheets_for(settings: Settings, data: Dataset) -> list[Sheet]:
+    """The inputs and the stack's layers as they were built. Units may have gone since."""
+    if not data.picture and any(stage.pad or stage.field[0] > 1 for stage in settings.stack):
+        raise InputError(
+            "Padding and fields of several rows need images. Choose the digits or a table of"
+            " pixels, or use unpadded fields of one row, such as 1x3."
+        )
+    return _sheets(grid_of(data), settings.stack)
+
+
+def with_frame(settings: Settings, data: Dataset) -> Dataset:
+    """With the zeros that the first layer's padding reads."""
+    if data.picture is None:
+        return data
+    frame = sheets_for(settings, data)[0].ids.size - len(data.axes)
+    picture = replace(data.picture, frame=frame)
+    return data if picture == data.picture else replace(data, picture=picture)
+
+
+def with_sizes(settings: Settings, data: Dataset) -> Settings:
+    """With `hidden` as the stack makes it."""
+    if not settings.layers:
+        return settings
+    hidden = tuple(sheet.ids.size for sheet in sheets_for(settings, data)[1:])
+    return replace(settings, hidden=hidden, layers=tuple(map(str, settings.stack)))
+
+
+def sheet_of(settings: Settings, data: Dataset, structure: Structure, layer: int) -> Sheet | None:
+    """The rows and columns of one of a network's layers, if it has any."""
+    if layer == len(structure.sizes) - 1 or not (data.picture or settings.layers):
+        return None
+    ids = structure.ids[structure.layer(layer)]
+    for sheet in sheets_for(settings, data):
+        has_rows = sheet.stage is None or sheet.stage.kind != FULL
+        if has_rows and sheet.ids.min() <= ids.min() and ids.max() <= sheet.ids.max():
+            return sheet
+    return None
+
+
+def stack_of(settings: Settings, data: Dataset, structure: Structure) -> tuple[Stage, ...]:
+    """The stack that describes a network as it is now, with any full layers edited by hand."""
+    found = (sheet_of(settings, data, structure, 1 + i) for i in range(len(structure.hidden)))
+    return tuple(
+        sheet.stage if sheet and sheet.stage else Stage(FULL, maps=size)
+        for sheet, size in zip(found, structure.hidden, strict=True)
+    )
+
+
+def positions_of(sheet: Sheet, structure: Structure) -> np.ndarray:
+    """[map, row, column]: each unit's position in the network, or −1 if it has gone."""
+    places = np.full(max(structure.next_id, sheet.ids.max() + 1), -1)
+    places[structure.ids] = np.arange(len(structure.ids))
+    return places[sheet.ids]
