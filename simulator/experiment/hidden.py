@@ -62,7 +62,7 @@ def seen_from(moment: Moment, layer: int) -> Moment | None:
     structure = _above(moment.structure, layer)
     if structure is None:
         return None
-    data = replace(moment.data, axes=(Axis(""),) * structure.sizes[0], derived=())
+    data = replace(moment.data, axes=(Axis(""),) * structure.sizes[0], derived=(), picture=None)
     return Moment(moment.settings, data, Learner(Network(structure, moment.network.weights)))
 
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from simulator.arrays import Floats, Ints
 from simulator.engine import measures
-from simulator.engine.kernels import passes
 from simulator.engine.kernels.layout import Examples
 from simulator.engine.network import Network
 
@@ -15,12 +14,11 @@ def error_surface(
     network: Network, examples: Examples, entries: Ints, across: Floats, up: Floats
 ) -> Floats:
     """[up, across]: the mean error with the two entries of the weights at those values."""
-    examples, plan = measures.checked(network, examples), network.structure.plan
-    weights, signals = network.weights.copy(), measures.workspace(network, len(examples.inputs))
+    trial = network.with_weights(network.weights.copy())  # ours alone, so it can change in place
     errors, (first, second) = np.empty((len(up), len(across))), entries.tolist()
-    for row, weights[second] in enumerate(up):
-        for column, weights[first] in enumerate(across):
-            errors[row, column] = passes.evaluate(plan, weights, signals, examples)[0]
+    for row, column in np.ndindex(errors.shape):
+        trial.weights[first], trial.weights[second] = across[column], up[row]
+        errors[row, column] = measures.score(trial, examples).error
     return errors
 
 

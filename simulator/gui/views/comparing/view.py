@@ -27,7 +27,7 @@ from simulator.notation import significant
 
 class CompareView(Chart):
     key, title, slot = "compare", "Compare", Slot.CURVE
-    interval = 0.08
+    interval, leads = 0.08, True
     shown: Race | Sweep
 
     @staticmethod

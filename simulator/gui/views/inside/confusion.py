@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPointF, QSizeF, QStringListModel, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPointF, QSizeF, QStringListModel, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QListView, QWidget
 
@@ -62,7 +62,6 @@ class ConfusionView(Chart):
     key, title, slot = "confusion", "Confusion", Slot.PLOT
     interval = 0.1
     shown: Matrix
-    picked = Signal(object)  # the data set's rows in a cell that is clicked
 
     @staticmethod
     def applies(snapshot: Snapshot) -> bool:
@@ -172,7 +171,6 @@ class ConfusionView(Chart):
     def press(self, frame: Frame, place: QPointF) -> None:
         cell = self.grid.cell_at(place)
         self._cell = None if cell == self._cell else cell
-        self.lab.look(row=None)
-        if self._cell:
-            self.picked.emit(self.shown.confusion.rows_in(*self._cell))
+        rows = self.shown.confusion.rows_in(*self._cell).tolist() if self._cell else []
+        self.lab.look(row=None, rows=tuple(rows))
         self.refresh()

@@ -44,6 +44,7 @@ def ranking_of(frame: Frame, by: int, room: int) -> Ranking:
     values = np.array(
         [sensitivities(moment.network, sample.examples.inputs), weight_sizes(moment.network)]
     )
+    values = values[:, : len(moment.data.axes) + len(moment.data.derived)]  # not an image's padding
     order = np.lexsort((-values[1 - by], -values[by]))
     listed = order.tolist()
     if len(listed) > room:
@@ -98,7 +99,7 @@ class SignificanceView(Chart):
             box = self.row_box(number)
             if index == _GAP:
                 painter.setPen(QColor(colours.muted))
-                write(painter, box, f"… {len(names) - len(shown.listed) + 1:,} more …")
+                write(painter, box, f"… {len(shown.order) - len(shown.listed) + 1:,} more …")
                 continue
             if index + 1 == selected:
                 painter.fillRect(box, colours.accent_wash)
