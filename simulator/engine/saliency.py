@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simulator.arrays import Floats, Ints
+from simulator.arrays import Bools, Floats, Ints
 from simulator.engine import newton
 from simulator.engine.kernels.layout import Examples
 from simulator.engine.method import Method
@@ -64,7 +64,8 @@ class Assessment:
         if self.pruner == MAGNITUDE:
             totals = np.sqrt(np.bincount(s.sources, weights[s.entries] ** 2, len(s.ids)))
         else:
-            totals = np.bincount(s.sources, self._damage(_unshared(self.network)), len(s.ids))
+            by_link = _relinked(self.network, np.ones(len(s.entries), dtype=bool), shared=False)
+            totals = np.bincount(s.sources, self._damage(by_link), len(s.ids))
         saliency = np.full(len(s.ids), np.nan)
         for position in hidden_positions(s):
             own = self._operable(position)
@@ -119,14 +120,17 @@ class Assessment:
     @cached_property
     def _inverse(self) -> Floats:
         """H⁻¹ among the weights that may move, and zero for the rest."""
-        free = np.flatnonzero(self.network.structure.trainable)
-        hessian = newton.hessian(self.network, self.method, self.examples)
-        among_free = hessian[np.ix_(free, free)]
+        s = self.network.structure
+        free, inverse = np.flatnonzero(s.trainable), np.zeros((len(s.pruned), len(s.pruned)))
+        if len(free) == 0:
+            return inverse
+        live = _relinked(self.network, s.live_links, shared=True)  # it has the smaller Hessian
+        among = np.ix_(live.structure.trainable, live.structure.trainable)
+        hessian = newton.hessian(live, self.method, self.examples)[among]
         # Beside a huge curvature, a fixed damping would be lost in the rounding.
-        among_free[np.diag_indices(len(free))] += max(DAMPING, 1e-10 * among_free.trace())
-        hessian[:] = 0.0
-        hessian[np.ix_(free, free)] = np.linalg.inv(among_free)
-        return hessian
+        hessian[np.diag_indices(len(free))] += max(DAMPING, 1e-10 * hessian.trace())
+        inverse[np.ix_(free, free)] = np.linalg.inv(hessian)
+        return inverse
 
     def _pull(self, entries: Ints) -> Floats:
         block = self._inverse[np.ix_(entries, entries)]
@@ -141,14 +145,19 @@ class Assessment:
         return entries if operable else entries[:0]
 
 
-def _unshared(network: Network) -> Network:
-    """The same function with an entry for each link."""
+def _relinked(network: Network, links: Bools, shared: bool) -> Network:
+    """With only some links, which keep the order of their entries or else get one each."""
     s = network.structure
+    old, new = s.entries[links], np.arange(links.sum())
+    if shared:
+        old, new = np.unique(old, return_inverse=True)
     structure = replace(
         s,
-        entries=np.arange(len(s.entries)),
-        frozen=s.frozen[s.entries],
-        pruned=s.pruned[s.entries],
-        initial=s.initial[s.entries],
+        sources=s.sources[links],
+        targets=s.targets[links],
+        entries=new,
+        frozen=s.frozen[old],
+        pruned=s.pruned[old],
+        initial=s.initial[old],
     )
-    return Network(structure, network.weights[s.entries])
+    return Network(structure, network.weights[old])

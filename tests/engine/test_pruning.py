@@ -137,3 +137,12 @@ def test_a_hessian_that_cannot_fit_is_refused_before_any_work(monkeypatch):
     examples = Examples(np.zeros((1, 1000)), np.zeros((1, 1)))
     with pytest.raises(InputError, match=r"100,201 weights.*Optimal Brain Damage \(obd\)"):
         Assessment(layered(1000, 100, 1), "obs", Method(), examples)
+
+
+def test_the_surgeon_works_among_the_weights_that_are_left(fitted):
+    network, examples, design = fitted
+    targets, kept = examples.targets[:, 0], np.array([0, 2, 3, 5, 6])
+    weights, lowest = ridge(design, targets, kept)
+    smaller = edits.prune(network.with_weights(weights), np.array([1, 4]))
+    rises = [ridge(design, targets, kept[kept != entry])[1] - lowest for entry in kept]
+    assert Assessment(smaller, "obs", Method(), examples).of_weights[kept] == pytest.approx(rises)

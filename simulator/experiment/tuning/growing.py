@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from simulator.arrays import Floats
-from simulator.data.dataset import TRAIN
+from simulator.data.dataset import TRAIN, VALIDATION
 from simulator.engine import builders, cascade, growth, measures, newton
 from simulator.engine.cascade import Course, Race
 from simulator.engine.kernels.epochs import EPOCH, UPDATE
@@ -104,7 +104,8 @@ def _reason_to_stop(moment: Moment, search: Search) -> str:
     # On a hard problem the first units show no gain on unseen examples, so it is given longer.
     hard = _is_guessing(moment, search)
     room = newton.MAX_HESSIAN_WEIGHTS if settings.method.kind.kernel == NEWTON else MAX_LINKS
-    if _is_solved(moment):
+    still_gaining = search.misses == 0 and not hard and moment.score(VALIDATION).accuracy < 1
+    if _is_solved(moment) and not still_gaining:
         return "The training examples are learnt"
     if search.misses >= settings.tuning_patience * (3 if hard else 1):
         return f"{counted(search.misses, 'more unit')} did not help"
