@@ -134,7 +134,7 @@ class Assessment:
 
     def _pull(self, entries: Ints) -> Floats:
         block = self._inverse[np.ix_(entries, entries)]
-        return np.linalg.solve(block, self.network.weights[entries])
+        return np.linalg.solve(block, self.network.weights[entries]).astype(np.float64)
 
     def _operable(self, position: int) -> Ints:
         """A unit's outgoing entries, if the surgeon can remove them: none is shared or frozen."""
