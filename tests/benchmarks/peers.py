@@ -62,7 +62,7 @@ def rounded(speed):
 
 
 def compare(title, cases, batch, rule, yardstick=None):
-    """A table of speeds, with our ratio to the fastest peer and perhaps to a named one."""
+    """Print speeds and our ratio to a named peer, and return our ratios to the fastest."""
     peers = installed_peers()
     named = [yardstick] if yardstick in peers else []
     columns = [f"Ours ÷ {name}" for name in [*named, "fastest"]]
@@ -78,6 +78,7 @@ def compare(title, cases, batch, rule, yardstick=None):
         print_row(problem.name, *cells, *(f"{ratio:.2f}" for ratio in ratios[-1]))
     means = (f"**{geometric_mean(column):.2f}**" for column in zip(*ratios, strict=True))
     print_row("Geometric mean", *[""] * (1 + len(peers)), *means)
+    return [row[-1] for row in ratios]
 
 
 def command_seconds(*arguments, cache=None):
@@ -130,9 +131,14 @@ def main():
         parser.error(f"there is no table {unknown.pop()}; choose from {', '.join(everything)}")
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     threadpool_limits(1)
-    for table in filter(DENSE.__contains__, tables):
-        title, batch, rule = DENSE[table]
-        compare(title, map(problems.dense, SHAPES), batch, rule, "FANN" if batch == 1 else None)
+    ratios = {}
+    for table, (title, batch, rule) in DENSE.items():
+        if table in tables:
+            yardstick = "FANN" if batch == 1 else None
+            ratios[table] = compare(title, map(problems.dense, SHAPES), batch, rule, yardstick)
+        if table == "full" and {"batch", "full"} <= ratios.keys():
+            both = geometric_mean(ratios["batch"] + ratios["full"])
+            print(f"\nOver batch 32 and full batch together, the geometric mean is **{both:.2f}**.")
     if "shared" in tables:
         cases = [problems.net5(), problems.recurrent()]
         compare("Shared weights, online", cases, 1, "sgd", "PyTorch")
