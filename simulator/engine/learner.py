@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats, Ints
-from simulator.engine import measures, newton
+from simulator.engine import measures, newton, recurrence
 from simulator.engine.kernels import epochs, rules
 from simulator.engine.kernels.compiler import index
-from simulator.engine.kernels.layout import Examples, Indices
+from simulator.engine.kernels.layout import AnyExamples, Examples, Hinted, Indices, Sequences
 from simulator.engine.method import NEWTON, Method
 from simulator.engine.network import Network
 from simulator.errors import InputError
@@ -77,7 +77,7 @@ def _seeded_order(key: int, epoch: int, count: int) -> Indices:
     return order
 
 
-def working_memory(learner: Learner, method: Method, training: Examples) -> rules.Memory:
+def working_memory(learner: Learner, method: Method, training: AnyExamples) -> rules.Memory:
     """A copy of the rule's memory that the next updates may change."""
     if learner.memory is None:
         scalars = np.array([method.rate, np.nan, 0.0, method.damping], dtype=np.float64)
@@ -93,8 +93,8 @@ def working_memory(learner: Learner, method: Method, training: Examples) -> rule
 def train(
     learner: Learner,
     method: Method,
-    training: Examples,
-    validation: Examples,
+    training: AnyExamples,
+    validation: AnyExamples,
     updates: int,
     until_mistake: bool = False,
 ) -> tuple[Learner, Floats]:
@@ -105,13 +105,20 @@ def train(
     """
     network = learner.network
     training, validation = (measures.checked(network, part) for part in (training, validation))
-    _check_epoch(learner, len(training.inputs))
+    training_rows, validation_rows = measures.each_of(training), measures.each_of(validation)
+    _check_epoch(learner, len(training_rows))
     if method.kind.kernel == NEWTON:
+        if isinstance(training, Hinted):
+            raise InputError("Newton's method cannot take the hint penalty. Choose another rule.")
         return _train_by_newton(learner, method, training, validation, updates, until_mistake)
-    count, rule = len(training.inputs), method.for_kernel(network.structure)
+    if isinstance(training, Sequences):
+        plainly = Examples(training.inputs, training.targets)
+        training = recurrence.as_sequences(plainly, method.unfold, not method.sum_gradients)
+    count, rule = len(training_rows), method.for_kernel(network.structure)
     batch = method.batch_size(count)
     forgetful = rule.kind == rules.DESCENT and rule.momentum == 0 and rule.rate_window == 0
-    plain = rule.kind == rules.DESCENT and not (rule.momentum or rule.decay or rule.l1)
+    plain = rule.kind == rules.DESCENT and not (rule.momentum or rule.decay or rule.l1 or rule.clip)
+    plain = plain and isinstance(training, Examples)
     plain = plain and batch <= int(network.structure.plan.chunk) and bool(rule.trainable.all())
     schedule = epochs.Schedule(batch, method.sum_gradients, index(method.shuffle_key), plain)
     weights, memory = network.weights.copy(), working_memory(learner, method, training)
@@ -121,7 +128,7 @@ def train(
         logged = epochs.train(
             network.structure.plan,
             weights,
-            measures.workspace(network),
+            measures.workspace(network, training, validation),
             np.zeros_like(weights),
             rule,
             memory,
@@ -129,7 +136,8 @@ def train(
             training,
             validation,
             learner.epoch_order(method, count),
-            np.arange(max(count, len(validation.inputs)), dtype=index),
+            training_rows,
+            validation_rows,
             clock,
             updates,
             until_mistake,
@@ -154,7 +162,9 @@ def _check_epoch(learner: Learner, count: int) -> None:
         raise InputError("This epoch was begun on other examples. Reset the run to use these.")
 
 
-def log_row(learner: Learner, method: Method, training: Examples, validation: Examples) -> Floats:
+def log_row(
+    learner: Learner, method: Method, training: AnyExamples, validation: AnyExamples
+) -> Floats:
     """The learner as it stands, as a row of the log."""
     scores = (measures.score(learner.network, part) for part in (training, validation))
     clock = learner.clock
@@ -169,8 +179,8 @@ def whole_epochs_later(clock: Clock, count: int, examples: int) -> Clock:
 def _train_by_newton(
     learner: Learner,
     method: Method,
-    training: Examples,
-    validation: Examples,
+    training: AnyExamples,
+    validation: AnyExamples,
     updates: int,
     until_mistake: bool,
 ) -> tuple[Learner, Floats]:
@@ -181,7 +191,7 @@ def _train_by_newton(
             learner.network, method, training, memory.scalars[rules.DAMPING]
         )
         memory.scalars[rules.DAMPING] = damping
-        clock = whole_epochs_later(learner.clock, 1, len(training.inputs))
+        clock = whole_epochs_later(learner.clock, 1, len(measures.each_of(training)))
         learner = Learner(network, clock, memory)
         log.append(log_row(learner, method, training, validation))
         if until_mistake and log[-1][epochs.TRAIN_ACCURACY] < 1:

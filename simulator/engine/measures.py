@@ -5,10 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats, Ints
-from simulator.engine.kernels import passes
+from simulator.engine import recurrence
+from simulator.engine.kernels import kinds, passes
 from simulator.engine.kernels.activations import ACTIVATIONS
 from simulator.engine.kernels.compiler import index
-from simulator.engine.kernels.layout import Examples, Indices, Signals
+from simulator.engine.kernels.layout import (
+    AnyExamples,
+    Examples,
+    Hinted,
+    Indices,
+    Sequences,
+    Signals,
+)
 from simulator.engine.network import CONSTANT, Network
 from simulator.errors import InputError
 
@@ -35,15 +43,31 @@ def _inputs(network: Network, inputs: Floats) -> Floats:
     return inputs
 
 
-def checked(network: Network, examples: Examples) -> Examples:
+def checked(network: Network, examples: AnyExamples) -> AnyExamples:
+    """As the kernels take them. For a recurrent network, plain examples become sequences."""
     inputs = _inputs(network, examples.inputs)
     expected = (len(inputs), network.structure.sizes[-1])
     if examples.targets.shape != expected:
         raise InputError(f"The targets have shape {examples.targets.shape}, not {expected}.")
-    return Examples(inputs, np.require(examples.targets, np.float64, ["C", "W"]))
+    plain = Examples(inputs, np.require(examples.targets, np.float64, ["C", "W"]))
+    if isinstance(examples, Hinted):
+        if examples.twins.shape != inputs.shape or network.structure.is_recurrent:
+            raise InputError("A hint needs one twin for each example, and no recurrent links.")
+        return Hinted(*plain, _inputs(network, examples.twins), float(examples.strength))
+    if isinstance(examples, Sequences):
+        return recurrence.as_sequences(plain, int(examples.depth), examples.per_step)
+    return recurrence.as_sequences(plain) if network.structure.is_recurrent else plain
 
 
-def workspace(network: Network) -> Signals:
+def each_of(examples: AnyExamples) -> Indices:
+    """0, 1, 2 … through the examples, which may be sequences."""
+    count = len(examples.starts) - 1 if isinstance(examples, Sequences) else len(examples.inputs)
+    return np.arange(count, dtype=index)
+
+
+def workspace(network: Network, *examples: AnyExamples) -> Signals:
+    if steps := [len(some.own) for some in examples if isinstance(some, Sequences)]:
+        return recurrence.workspace(network, max(steps))
     return Signals.allocate(len(network.structure.ids) * int(network.structure.plan.chunk))
 
 
@@ -56,10 +80,11 @@ def respond(network: Network, inputs: Floats, positions: Ints | None = None) -> 
     structure, inputs = network.structure, _inputs(network, inputs)
     units = structure.layer(-1) if positions is None else np.arange(len(structure.ids))[positions]
     net, out = np.empty((2, len(units), len(inputs)))
-    signals, rows = workspace(network), _all_rows(inputs)
-    passes.respond(
-        structure.plan, network.weights, signals, inputs, rows, units.astype(index), net, out
-    )
+    if structure.is_recurrent:
+        recurrence.respond(network, inputs, units, net, out)
+    else:
+        given = structure.plan, network.weights, workspace(network), inputs, _all_rows(inputs)
+        passes.respond(*given, units.astype(index), net, out)
     out[units == CONSTANT] = 1.0
     return Response(net, out)
 
@@ -71,35 +96,39 @@ def classes_of(output_nets: Floats) -> Ints:
     return output_nets.argmax(axis=0)
 
 
-def score(network: Network, examples: Examples) -> Score:
+def score(network: Network, examples: AnyExamples) -> Score:
     examples, plan, weights = checked(network, examples), network.structure.plan, network.weights
-    signals, rows, no_total = workspace(network), _all_rows(examples.inputs), np.empty(0)
+    signals, rows, no_total = workspace(network, examples), each_of(examples), np.empty(0)
     return Score(
-        *passes.sweep(plan, weights, signals, examples, rows, passes.SCORE, 0.0, no_total, 0.0)
+        *kinds.sweep(plan, weights, signals, examples, rows, passes.SCORE, 0.0, no_total, 0.0)
     )
 
 
 def backpropagate(
-    network: Network, examples: Examples, slope_offset: float = 0.0
+    network: Network, examples: AnyExamples, slope_offset: float = 0.0
 ) -> tuple[Floats, Signals]:
     """The summed ∂E/∂w of some examples. For a single example, also every unit's numbers."""
-    examples, rows = checked(network, examples), _all_rows(examples.inputs)
-    total, signals = np.zeros_like(network.weights), workspace(network)
+    examples = checked(network, examples)
+    rows, total, signals = (
+        each_of(examples),
+        np.zeros_like(network.weights),
+        workspace(network, examples),
+    )
     given = network.structure.plan, network.weights, signals, examples, rows
     if len(rows) == 1:  # by the very sums of an online update, so that a threshold falls alike
-        passes.add_example_gradient(*given, float(slope_offset), total, 1.0)
+        kinds.add_example_gradient(*given, float(slope_offset), total, 1.0)
     else:
-        passes.sweep(*given, passes.GRADIENT, float(slope_offset), total, 1.0)
+        kinds.sweep(*given, passes.GRADIENT, float(slope_offset), total, 1.0)
     signals.out[CONSTANT] = 1.0
     return total, Signals(*(values[: len(network.structure.ids)].copy() for values in signals))
 
 
-def gradient(network: Network, examples: Examples) -> Floats:
+def gradient(network: Network, examples: AnyExamples) -> Floats:
     """∂E/∂w of the mean error, for frozen and pruned weights too."""
     return backpropagate(network, examples)[0] / len(examples.inputs)
 
 
-def finite_difference(network: Network, examples: Examples, entry: int, step: float) -> float:
+def finite_difference(network: Network, examples: AnyExamples, entry: int, step: float) -> float:
     """∂E/∂w of the mean error as (E(w + ε) − E(w − ε)) / 2ε."""
     nudge = np.zeros_like(network.weights)
     nudge[entry] = step
@@ -112,9 +141,11 @@ def gradient_rows(network: Network, inputs: Floats, deltas: Floats) -> Floats:
     inputs, structure = _inputs(network, inputs), network.structure
     deltas = np.broadcast_to(deltas, (len(inputs), deltas.shape[1], structure.sizes[-1])).copy()
     totals, signals = np.zeros((*deltas.shape[:2], len(network.weights))), workspace(network)
-    passes.gradient_rows(
-        structure.plan, network.weights, signals, inputs, _all_rows(inputs), deltas, totals
-    )
+    if structure.is_recurrent:
+        recurrence.gradient_rows(network, inputs, deltas, totals)
+    else:
+        rows = _all_rows(inputs)
+        passes.gradient_rows(structure.plan, network.weights, signals, inputs, rows, deltas, totals)
     return totals
 
 
@@ -123,8 +154,9 @@ def gauss_newton(network: Network, inputs: Floats, diagonal: bool = False) -> Fl
     size = len(network.weights)
     total = np.zeros(size if diagonal else (size, size))
     step = max(1, _JACOBIAN_CELLS // (size * network.structure.sizes[-1]))
-    for first in range(0, len(inputs), step):
-        chunk = inputs[first : first + step]
+    chunks = [slice(first, first + step) for first in range(0, len(inputs), step)]
+    for rows in recurrence.each_sequence(inputs) if network.structure.is_recurrent else chunks:
+        chunk = inputs[rows]
         jacobian = gradient_rows(network, chunk, _curvature_roots(network, chunk)).reshape(-1, size)
         total += np.einsum("ij,ij->j", jacobian, jacobian) if diagonal else jacobian.T @ jacobian
     return total / len(inputs)

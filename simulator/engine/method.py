@@ -51,6 +51,9 @@ class Method:
     damping: float = 0.01
     max_growth: float = 1.75
     slope_offset: float = 0.0
+    clip: float = 0.0  # the greatest length of a gradient; 0 for none
+    unfold: int = 0  # the steps in time that an error goes back through; 0 is all
+    hint: float = 0.0  # λₕ
 
     @property
     def kind(self) -> RuleKind:
@@ -77,6 +80,7 @@ class Method:
             rate_window=self.rate_window if "rate_window" in self.kind.uses else 0,
             rate_up=float(self.rate_up),
             rate_down=float(self.rate_down),
+            clip=float(self.clip),
             trainable=trainable.astype(np.float64),
             penalised=(~structure.is_bias | self.decay_biases).astype(np.float64),
         )

@@ -106,6 +106,15 @@ class Structure:
     def live_links(self) -> Bools:
         return ~self.pruned[self.entries]
 
+    @cached_property
+    def delayed(self) -> Bools:
+        """For each link. One that does not lead to a later layer reads the step before."""
+        return self.layer_of[self.sources] >= self.layer_of[self.targets]
+
+    @cached_property
+    def is_recurrent(self) -> bool:
+        return bool(self.delayed.any())
+
     @property
     def link_count(self) -> int:
         return int(self.live_links.sum())
@@ -140,7 +149,6 @@ class Structure:
             and np.array_equal(np.unique(self.entries), np.arange(len(self.initial)))
             and 0 <= self.sources.min() <= self.sources.max() < len(self.ids)
             and self.starts[1] <= self.targets.min() <= self.targets.max() < len(self.ids)
-            and (self.layer_of[self.sources] < self.layer_of[self.targets]).all()
             and (np.diff(self.targets * len(self.ids) + self.sources) > 0).all()
             and np.isfinite(self.initial).all()
         )

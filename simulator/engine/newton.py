@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from simulator.arrays import Floats
 from simulator.engine import measures
-from simulator.engine.kernels.layout import Examples
+from simulator.engine.kernels.layout import AnyExamples
 from simulator.engine.method import Method
 from simulator.engine.network import Network
 from simulator.errors import InputError
@@ -33,18 +33,20 @@ def require_room_for_hessian(network: Network, purpose: str, instead: str) -> No
         )
 
 
-def _scale(method: Method, examples: Examples) -> int:
+def _scale(method: Method, examples: AnyExamples) -> int:
     return len(examples.inputs) if method.sum_gradients else 1
 
 
-def penalised_error(network: Network, method: Method, examples: Examples) -> float:
+def penalised_error(network: Network, method: Method, examples: AnyExamples) -> float:
     """E′ = E + (λ/2) Σ w² + λ₁ Σ |w|."""
     weights = network.weights * method.for_kernel(network.structure).penalised
     penalty = method.decay / 2 * np.square(weights).sum() + method.l1 * np.abs(weights).sum()
     return _scale(method, examples) * measures.score(network, examples).error + float(penalty)
 
 
-def hessian(network: Network, method: Method, examples: Examples, diagonal: bool = False) -> Floats:
+def hessian(
+    network: Network, method: Method, examples: AnyExamples, diagonal: bool = False
+) -> Floats:
     """The Gauss–Newton Hessian of E′, or only its diagonal."""
     one_blas_thread()
     decay = method.decay * method.for_kernel(network.structure).penalised
@@ -53,7 +55,7 @@ def hessian(network: Network, method: Method, examples: Examples, diagonal: bool
 
 
 def step(
-    network: Network, method: Method, examples: Examples, damping: float
+    network: Network, method: Method, examples: AnyExamples, damping: float
 ) -> tuple[Network, float]:
     """One update and the next μ. μ grows until the step lowers E′, then shrinks for the next."""
     free, weights = np.flatnonzero(network.structure.trainable), network.weights

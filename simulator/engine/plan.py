@@ -13,7 +13,9 @@ def compile_plan(
     starts: Ints, kinds: list[int], cross_entropy: bool, sources: Ints, targets: Ints, entries: Ints
 ) -> Plan:
     biases = np.full(starts[-1], NO_BIAS, dtype=np.int64)
-    is_bias = sources == 0
+    is_bias, stride = sources == 0, starts[-1] + 8  # with room for lanes to run over
+    delayed = sources >= starts[np.searchsorted(starts, targets, side="right") - 1]
+    sources = sources + stride * delayed
     biases[targets[is_bias]] = entries[is_bias]
     links = np.column_stack([targets, sources, entries]).astype(np.int32)[~is_bias]
     blocks, is_loose = _blocks(starts, links) if len(links) else (np.empty((0, 6)), is_bias[:0])
@@ -31,6 +33,7 @@ def compile_plan(
         output_kind=index(kinds[-1]),
         cross_entropy=bool(cross_entropy),
         chunk=index(64 if starts[-1] <= 200 else 32),  # their signals should stay in the cache
+        stride=index(stride),
     )
 
 

@@ -16,7 +16,8 @@ from simulator.engine.kernels.lanes import (
     two_to_the,
 )
 
-THRESHOLD, LINEAR, SIGMOID, TANH, RELU, SOFTMAX = range(6)
+THRESHOLD, LINEAR, SIGMOID, TANH, RELU, SOFTMAX, SCALED_TANH = range(7)
+HEIGHT, STEEPNESS = 1.7159, 2 / 3  # of Le Cun's tanh, which passes through (1, 1)
 
 ACTIVATIONS = {
     "threshold": THRESHOLD,
@@ -25,6 +26,7 @@ ACTIVATIONS = {
     "tanh": TANH,
     "relu": RELU,
     "softmax": SOFTMAX,
+    "scaled-tanh": SCALED_TANH,
 }
 
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
@@ -46,13 +48,20 @@ def exp(x: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @formula
+def tanh(x: Lanes) -> Lanes:
+    above, below = exp(x + x)
+    return (above - below) / (above + below)  # (e²ˣ − 1) / (e²ˣ + 1)
+
+
+@formula
 def activate(kind: Index, net: Floats, out: Floats, start: Index, stop: Index) -> None:
     """Eight at a time, so it may run past `stop` into units whose turn is still to come."""
     for i in span(start, stop, EIGHT):
         x = eight(net, i)
         if kind == TANH:
-            above, below = exp(x + x)
-            x = (above - below) / (above + below)  # (e²ˣ − 1) / (e²ˣ + 1)
+            x = tanh(x)
+        elif kind == SCALED_TANH:
+            x = HEIGHT * tanh(STEEPNESS * x)
         elif kind == SIGMOID:
             above, below = exp(x)
             x = above / (above + below)  # eˣ / (eˣ + 1)
@@ -68,6 +77,8 @@ def slope(kind: Index, out: Lanes) -> Lanes:
     """The derivative of the activation, from the unit's output."""
     if kind == TANH:
         return 1.0 - out * out
+    if kind == SCALED_TANH:
+        return STEEPNESS * HEIGHT - STEEPNESS / HEIGHT * out * out
     if kind == SIGMOID:
         return out * (1.0 - out)
     if kind == RELU:

@@ -4,15 +4,10 @@ from typing import NamedTuple
 
 from simulator.arrays import Floats, Ints
 from simulator.engine.kernels.compiler import ONE, ZERO, Index, formula, index, kernel
+from simulator.engine.kernels.kinds import add_example_gradient, sweep
 from simulator.engine.kernels.lanes import span
-from simulator.engine.kernels.layout import Examples, Indices, Plan, Signals
-from simulator.engine.kernels.passes import (
-    GRADIENT,
-    SCORE,
-    add_example_gradient_inline,
-    apply_rule,
-    sweep,
-)
+from simulator.engine.kernels.layout import AnyExamples, Indices, Plan, Signals
+from simulator.engine.kernels.passes import GRADIENT, SCORE, apply_rule
 from simulator.engine.kernels.rules import RATE, Memory, Rule, adapt_rate
 
 # The clock, and the columns of the log, which begin with the same two.
@@ -58,10 +53,11 @@ def train(
     rule: Rule,
     memory: Memory,
     schedule: Schedule,
-    training: Examples,
-    validation: Examples,
+    training: AnyExamples,
+    validation: AnyExamples,
     order: Indices,
-    in_order: Indices,
+    training_rows: Indices,
+    validation_rows: Indices,
     clock: Ints,
     updates: int,
     until_mistake: bool,
@@ -69,10 +65,9 @@ def train(
 ) -> int:
     """Make the updates, and return how many epochs that added to the log.
 
-    `order` is this epoch's. `in_order` counts 0, 1, 2 … as far as the larger set of examples.
+    `order` is this epoch's. The two sets of rows count 0, 1, 2 … through their examples.
     """
     logged, offset = 0, rule.slope_offset
-    training_rows, validation_rows = in_order[: len(order)], in_order[: len(validation.inputs)]
     # Where every update takes every example, the pass that scores one finds the next's gradient.
     looks_ahead, found_ahead = schedule.batch == len(order) > 1 and not schedule.plain, False
     rows = order[clock[POSITION] : clock[POSITION] + schedule.batch]
@@ -82,9 +77,7 @@ def train(
         total = weights if schedule.plain else gradient
         scale = -memory.scalars[RATE] * share if schedule.plain else share
         if len(rows) == 1:  # online
-            add_example_gradient_inline(
-                plan, weights, signals, training, rows, offset, total, scale
-            )
+            add_example_gradient(plan, weights, signals, training, rows, offset, total, scale)
         elif not found_ahead:
             rows = training_rows if len(rows) == len(order) else rows  # as when found ahead
             sweep(plan, weights, signals, training, rows, GRADIENT, offset, total, scale)

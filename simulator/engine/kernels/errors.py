@@ -47,6 +47,20 @@ def output_delta(plan: Plan, out: Lanes, target: Lanes, slope_offset: float) -> 
 
 
 @formula
+def through_outputs(plan: Plan, signals: Signals) -> None:
+    """For one example, turn the ∂E/∂y that the output units' deltas hold into ∂E/∂net."""
+    out, delta, end = signals.out, signals.delta, plan.first_output + plan.outputs
+    mean = 0.0
+    for unit in span(plan.first_output, end):
+        mean += out[unit] * delta[unit]
+    for unit in span(plan.first_output, end):
+        if plan.output_kind == SOFTMAX:  # every output depends on every net input
+            delta[unit] = out[unit] * (delta[unit] - mean)
+        else:
+            delta[unit] *= slope(plan.output_kind, out[unit])
+
+
+@formula
 def is_right(plan: Plan, signals: Signals, n: Index, width: Index) -> Lanes:
     """1 or 0. A lone output says yes by a positive net input; of several, the largest wins."""
     first, end = plan.first_output * width + n, (plan.first_output + plan.outputs) * width

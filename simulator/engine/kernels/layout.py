@@ -29,6 +29,7 @@ class Plan(NamedTuple):
     output_kind: Index
     cross_entropy: bool
     chunk: Index  # how many examples go through together
+    stride: Index  # from one copy of an example's signals to the next, as for steps in time
 
 
 @formula
@@ -77,3 +78,27 @@ class Signals(NamedTuple):
 class Examples(NamedTuple):
     inputs: Floats  # [row, input]
     targets: Floats  # [row, output]
+
+
+class Sequences(NamedTuple):
+    """For a recurrent network, whose examples are sequences of rows."""
+
+    inputs: Floats
+    targets: Floats
+    rows: Indices  # 0, 1, 2 …
+    starts: Indices  # each sequence's first row, then the number of rows
+    own: Floats  # room for the outputs' deltas of the longest sequence
+    depth: Index  # the steps that the network is unfolded over
+    per_step: bool  # whether a batch's gradient is to be a mean over its steps
+
+
+class Hinted(NamedTuple):
+    """Examples, each with another form of itself that should get the same answer."""
+
+    inputs: Floats
+    targets: Floats
+    twins: Floats
+    strength: float  # λₕ
+
+
+AnyExamples = Examples | Sequences | Hinted

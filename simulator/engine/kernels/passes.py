@@ -26,6 +26,7 @@ from simulator.engine.kernels.rules import (
     Memory,
     Rule,
     adam,
+    clip,
     descend,
     quickprop,
 )
@@ -140,6 +141,8 @@ def gradient_rows(
 @kernel
 def apply_rule(rule: Rule, memory: Memory, weights: Floats, gradient: Floats) -> None:
     """One update, which uses the gradient up."""
+    if rule.clip > 0.0:
+        clip(rule, gradient)
     if rule.kind == DESCENT:
         descend(rule, memory, weights, gradient)
     elif rule.kind == QUICKPROP:

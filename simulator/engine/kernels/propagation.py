@@ -46,9 +46,17 @@ def forward(
 @inlined
 def backward(form: ModuleType, plan: Plan, weights: Floats, signals: Signals, width: Index) -> None:
     """δᵢ = f′(netᵢ) Σⱼ wⱼᵢ δⱼ for the hidden units, from whatever deltas the outputs hold."""
-    delta, layers = signals.delta, index(len(plan.layers))
     for i in span((ONE + plan.inputs) * width, plan.first_output * width):
-        delta[i] = 0.0
+        signals.delta[i] = 0.0
+    send_back(form, plan, weights, signals, width)
+
+
+@inlined
+def send_back(
+    form: ModuleType, plan: Plan, weights: Floats, signals: Signals, width: Index
+) -> None:
+    """As `backward`, with each sum starting from what the unit's delta holds already."""
+    delta, layers = signals.delta, index(len(plan.layers))
     for done in span(ONE, layers):
         form.sum_backward(plan, plan.layers[layers - done], weights, delta, width)
         form.times_slope(plan.layers[layers - done - ONE], signals.out, delta, width)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats
-from simulator.engine.kernels.compiler import formula
+from simulator.engine.kernels.compiler import ZERO, formula
+from simulator.engine.kernels.lanes import span
 
 DESCENT, QUICKPROP, ADAM = range(3)
 
@@ -28,6 +29,7 @@ class Rule(NamedTuple):
     rate_window: int  # τ of the adaptive rate, in epochs; 0 keeps η as it is
     rate_up: float  # a
     rate_down: float  # b
+    clip: float  # the greatest length of a gradient; 0 for none
     trainable: Floats  # 1 where a weight may change, else 0
     penalised: Floats  # 1 where decay applies, else 0
 
@@ -54,6 +56,18 @@ def take_slope(rule: Rule, gradient: Floats, weight: float, i: int) -> float:
     sign = 1.0 if weight > 0.0 else -1.0 if weight < 0.0 else 0.0
     penalty = rule.decay * weight + rule.l1 * sign
     return rule.trainable[i] * (slope + rule.penalised[i] * penalty)
+
+
+@formula
+def clip(rule: Rule, gradient: Floats) -> None:
+    """Shorten a gradient that is too long, keeping its direction."""
+    squares = 0.0
+    for i in span(ZERO, len(gradient)):
+        squares += rule.trainable[i] * gradient[i] * gradient[i]
+    if squares > rule.clip * rule.clip:
+        share = rule.clip / math.sqrt(squares)
+        for i in span(ZERO, len(gradient)):
+            gradient[i] *= share
 
 
 @formula
