@@ -10,16 +10,19 @@ import numpy as np
 from simulator.arrays import Floats, Ints
 from simulator.data.dataset import TRAIN, VALIDATION, Dataset
 from simulator.engine import learner as learning
-from simulator.engine import measures
-from simulator.engine.kernels.layout import Examples
+from simulator.engine import measures, recurrence
+from simulator.engine.kernels.layout import AnyExamples, Examples, Hinted
 from simulator.engine.learner import Clock, Learner
 from simulator.engine.measures import Score
 from simulator.engine.network import Network, Structure
 from simulator.experiment import datasets, setup
+from simulator.experiment.images import hints
 from simulator.experiment.record import Record
 from simulator.experiment.settings import Settings
 from simulator.experiment.settings.network import Output
 from simulator.experiment.tuning.state import Tuning
+
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +52,14 @@ class Moment:
 
     @property
     def training_size(self) -> int:
+        """The examples in an epoch. A recurrent network's are sequences of rows."""
+        if self.structure.is_recurrent:
+            return len(self._starts) - 1
         return len(self.data.parts[TRAIN].rows)
+
+    @property
+    def _starts(self) -> Ints:
+        return recurrence.starts_of(self.data.parts[TRAIN].inputs)
 
     @property
     def has_validation(self) -> bool:
@@ -87,8 +97,23 @@ class Moment:
 
     @property
     def next_rows(self) -> Ints:
-        """The examples of the next update, counted among the training examples."""
-        return self.learner.next_rows(self.settings.method, self.training_size)
+        """The rows of the next update, counted among the training rows."""
+        chosen = self.learner.next_rows(self.settings.method, self.training_size)
+        if not self.structure.is_recurrent:
+            return chosen
+        starts = self._starts
+        return np.concatenate([np.arange(starts[n], starts[n + 1]) for n in chosen])
+
+    def as_trained_on(self, rows: Ints | slice = _ALL) -> AnyExamples:
+        """Training rows, with all that their gradient depends on: twins, or the depth in time."""
+        settings, (inputs, targets) = self.settings, self.examples()
+        plain = Examples(inputs[rows], targets[rows])
+        if self.structure.is_recurrent:
+            return recurrence.as_sequences(plain, settings.unfold)
+        twins = hints.twins(settings, self.data) if settings.hint else None
+        if twins is None:
+            return plain
+        return Hinted(*plain, twins[rows, self.clock.epoch % twins.shape[1]], settings.hint)
 
     @property
     def has_mistake_next(self) -> bool:
@@ -108,8 +133,11 @@ class Moment:
 
     def with_data(self, data: Dataset) -> Moment:
         """Other examples of the same shape. The epoch goes on from where it is."""
-        position = min(self.clock.position, len(data.parts[TRAIN].rows) - 1)
-        same_rows = np.array_equal(data.membership, self.data.membership)
+        size = replace(self, data=data).training_size
+        position = min(self.clock.position, size - 1)
+        same_rows = size == self.training_size and np.array_equal(
+            data.membership, self.data.membership
+        )
         learner = replace(
             self.learner,
             clock=self.clock._replace(position=position),
@@ -130,9 +158,9 @@ class Moment:
     def trained(self, updates: int, until_mistake: bool = False) -> tuple[Moment, Floats]:
         """Some updates later under the present settings, with a log row for each epoch ended."""
         drifts = self.settings.data == "drift"
-        if drifts:
+        if drifts or self.settings.hint:  # the next epoch has other examples, or other twins
             updates = min(updates, self.updates_until(self.clock.epoch + 1))
-        parts = self.examples(TRAIN), self.examples(VALIDATION)
+        parts = self.as_trained_on(), self.examples(VALIDATION)
         method = self.settings.method
         learner, log = learning.train(self.learner, method, *parts, updates, until_mistake)
         data = self.data

@@ -78,35 +78,62 @@ class Script:
         free = np.flatnonzero(before.settings.method.for_kernel(before.structure).trainable)
         return free[np.argsort(-self.entry_layers[free], kind="stable")]
 
+    @cached_property
+    def stretches(self) -> Ints:
+        """Rows of (example, first, end): the parts of `passes` in the order that they are made.
+
+        A sequence goes forward through all its steps before any delta comes back.
+        """
+        whole, examples = len(self.passes), np.arange(len(self.trace.rows))
+        if not self.trace.before.structure.is_recurrent:
+            return np.column_stack(np.broadcast_arrays(examples, 0, whole))
+        turn = self.passes.index(Step(Phase.ERROR, 0)) + 1
+        parts = []
+        for rows in self.trace.sequences:
+            parts += [(n, 0, turn) for n in examples[rows]]
+            parts += [(n, turn, whole) for n in examples[rows][::-1]]
+        return np.array(parts)
+
+    @cached_property
+    def _ends(self) -> Ints:
+        """The index after each stretch."""
+        return np.cumsum(self.stretches[:, 2] - self.stretches[:, 1])
+
     @property
     def first_change(self) -> int:
-        return len(self.passes) * len(self.trace.rows)
+        return int(self._ends[-1])
 
     @property
     def last(self) -> int:
         return self.first_change + len(self.entries)
 
+    def place(self, index: int) -> tuple[int, int]:
+        """The example at a step, and how far `passes` has got for it."""
+        index = min(index, self.first_change - 1)
+        stretch = np.searchsorted(self._ends, index, side="right")
+        example, _, end = self.stretches[stretch].tolist()
+        return example, end - int(self._ends[stretch]) + index
+
     def step(self, index: int) -> Step:
-        final_example = len(self.trace.rows) - 1
+        example, place = self.place(index)
         if index < self.first_change:
-            example, place = divmod(index, len(self.passes))
             return self.passes[place]._replace(example=example)
         if index == self.last:
-            return Step(Phase.APPLY, final_example)
+            return Step(Phase.APPLY, example)
         entry = int(self.entries[index - self.first_change])
-        return Step(Phase.CHANGES, final_example, int(self.entry_layers[entry]), entry=entry)
+        return Step(Phase.CHANGES, example, int(self.entry_layers[entry]), entry=entry)
 
     def stops(self, grain: Grain) -> Ints:
         """The steps at which a unit, phase, example or update is complete."""
-        starts = np.arange(len(self.trace.rows)) * len(self.passes)
         if grain is Grain.UNIT:
             return np.arange(self.last + 1)
-        if grain is Grain.PHASE:
-            kinds = np.array([step.phase * 1000 + (step.layer or 0) for step in self.passes])
-            in_passes = (starts[:, None] + _ends_of_runs(kinds)).ravel()
-            in_changes = self.first_change + _ends_of_runs(self.entry_layers[self.entries])
-            return np.concatenate([in_passes, in_changes, [self.last]])
-        return np.append(starts[1:] - 1 if grain is Grain.EXAMPLE else starts[:0], self.last)
+        if grain is not Grain.PHASE:
+            return np.append(self._ends[: -1 if grain is Grain.EXAMPLE else 0] - 1, self.last)
+        kinds = np.array([step.phase * 1000 + (step.layer or 0) for step in self.passes])
+        places, (_, firsts, ends) = _ends_of_runs(kinds), self.stretches.T[:, :, None]
+        in_passes = (self._ends[:, None] - ends + places)[(firsts <= places) & (places < ends)]
+        in_changes = self.first_change + _ends_of_runs(self.entry_layers[self.entries])
+        return np.concatenate([in_passes, in_changes, [self.last]])
 
 
 def _ends_of_runs(values: Ints) -> Ints:
@@ -136,9 +163,7 @@ class Cursor:
     def known_units(self) -> tuple[Bools, Bools]:
         """By position: whose output has been worked out for this example, and whose delta."""
         structure, passes = self.trace.before.structure, self.script.passes
-        done = (
-            self.index % len(passes) + 1 if self.index < self.script.first_change else len(passes)
-        )
+        done = self.script.place(self.index)[1] + 1
         outputs, deltas = structure.layer_of < 1, np.zeros(len(structure.ids), dtype=bool)
         for step in passes[:done]:
             if step.position is not None:

@@ -54,6 +54,19 @@ class TrainingSettings:
         Method.max_growth, "Largest growth μ", "No step is more than this many times the last.",
         Effect.RULE, "Training", low=1, high=10, shown=rule_uses("max_growth"),
         usual=(1.5, 1.75, 2))
+    hint: float = setting(
+        Method.hint, "Hint penalty λₕ",
+        "Adds λₕ Σ (g(x) − g(x′))² to the error, where x′ is the same image moved.",
+        Effect.RULE, "Training", low=0, high=1000, usual=(0, 0.1, 0.3, 1, 3),
+        shown=lambda moment: moment.data.picture is not None)
+    unfold: int = setting(
+        Method.unfold, "Unfold over", "How many steps in time an error is sent back through.",
+        Effect.RULE, "Training", low=1, high=1_000_000, words={0: "all"}, usual=(1, 2, 5, 10, 20),
+        shown=lambda moment: moment.structure.is_recurrent)
+    clip: float = setting(
+        Method.clip, "Clip gradient at", "A longer gradient is shortened to this length.",
+        Effect.RULE, "Training", low=0, high=1e9, words={0.0: "never"}, usual=(0.1, 1, 5),
+        shown=rule_uses("rate"), rare=True)
     l1: float = setting(
         Method.l1, "L1 penalty λ₁", "Adds λ₁ Σ |w| to the error, which drives weak weights to 0.",
         Effect.RULE, "Training", low=0, high=10_000, usual=_PENALTIES, rare=True)

@@ -37,6 +37,23 @@ def statements_of(frame: Frame) -> list[Statement]:
         if step
         else f"for each of {count:,} examples"
     )
+    if moment.structure.is_recurrent:
+        time = cursor.trace.example(cursor.step.example).time + 1 if cursor else 0
+        going = {
+            "on": step and step.phase <= Phase.ERROR,
+            "back": step and Phase.ERROR < step.phase < Phase.CHANGES,
+        }
+        return [
+            Statement(f"for t = {time} of 1 … T" if going["on"] else "for t = 1 … T", 0),
+            line(Phase.PICK, f"read (x, {notation.target})", 1),
+            line(Phase.FORWARD, "forward", 1, by_layer=True),
+            line(Phase.ERROR, "error E", 1),
+            Statement(f"for t = {time} of T … 1" if going["back"] else "for t = T … 1", 0),
+            line(Phase.OUTPUT_DELTAS, f"output deltas {notation.delta}", 1),
+            line(Phase.HIDDEN_DELTAS, "hidden deltas", 1, by_layer=True),
+            line(Phase.CHANGES, "each Δw, summed over t", 0),
+            line(Phase.APPLY, "apply: w ← w + Δw", 0),
+        ]
     return [
         Statement("repeat", 0),
         *[Statement(batch, 1)] * (count > 1),

@@ -8,6 +8,7 @@ from simulator.experiment.tuning.procedures import backpropagates
 from simulator.gui.focus import Frame
 from simulator.gui.views.step import unit_steps, weight_steps
 from simulator.gui.views.step.working import Line, Sheet, Working
+from simulator.notation import counted
 
 _MOST_UNITS, _MOST_WEIGHTS = 4, 12
 _HOW_TO_START = (
@@ -56,14 +57,14 @@ def _of_unit(sheet: Sheet, position: int) -> Working:
 
 
 def _of_step(sheet: Sheet, cursor: Cursor, check: bool) -> Working:
-    step, structure, example = cursor.step, sheet.structure, f"Example {sheet.numbers.row + 1:,}"
+    step, structure, example = cursor.step, sheet.structure, sheet.title.capitalize()
     if step.phase is Phase.PICK:
         return Working(example, unit_steps.given_lines(sheet))
     if step.phase is Phase.ERROR:
-        return Working("The error on this example", [unit_steps.error_line(sheet)])
+        return Working(f"The error on {sheet.title}", [unit_steps.error_line(sheet)])
     if step.phase is Phase.APPLY:
         return _applied(sheet, cursor)
-    if cursor.grain is Grain.EXAMPLE:
+    if cursor.grain is Grain.EXAMPLE and not structure.is_recurrent:
         return Working(example, [*unit_steps.given_lines(sheet), unit_steps.error_line(sheet)])
     if step.entry is not None and cursor.grain is Grain.UNIT:
         return weight_steps.weight_working(sheet, int(structure.first_links[step.entry]), check)
@@ -97,6 +98,7 @@ def _of_step(sheet: Sheet, cursor: Cursor, check: bool) -> Working:
             f"Backward to {name}",
             [unit_steps.delta_line(sheet, unit) for unit in units[:_MOST_UNITS]],
         )
+    title += f", {sheet.title}" * structure.is_recurrent
     point = unit_steps.operating_point(sheet, units[0]) if len(units) == 1 else None
     return Working(title, lines, operating=point, note=_more(len(units), _MOST_UNITS, "unit"))
 
@@ -122,7 +124,7 @@ def _applied(sheet: Sheet, cursor: Cursor) -> Working:
     source = (
         f"example {sheet.numbers.row + 1:,}"
         if len(trace.rows) == 1
-        else f"{len(trace.rows):,} examples"
+        else counted(len(trace.rows), "step" if sheet.structure.is_recurrent else "example")
     )
     return Working(
         f"Update {trace.after.update:,}, from {source}",

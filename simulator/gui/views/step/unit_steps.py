@@ -23,6 +23,12 @@ _WRITTEN = {
         r"1/(1 + e^{{-{a}}})", "1/(1 + exp(−{a}))", "{z}(1 - {z})", "{z} × (1 − {z})"
     ),
     "tanh": Written(r"\tanh {a}", "tanh {a}", "(1 - ({z})^2)", "(1 − {z}²)"),
+    "scaled-tanh": Written(
+        r"1.7159 \tanh(2{a}/3)",
+        "1.7159 × tanh(2 × {a}/3)",
+        r"\frac{{2}}{{3}}(1.7159 - ({z})^2/1.7159)",
+        "2/3 × (1.7159 − {z}²/1.7159)",
+    ),
     "relu": Written(r"\max(0, {a})", "max(0, {a})", "[{z} > 0]", "[{z} > 0]"),
     "linear": Written("{a}", "", "1", "1"),
     "threshold": Written("[{a} > 0]", "[{a} > 0]", "0", "0"),
@@ -57,12 +63,8 @@ def given_lines(sheet: Sheet) -> list[Line]:
 def forward_lines(sheet: Sheet, position: int) -> list[Line]:
     names, sources, numbers = sheet.names, sheet.structure.sources, sheet.numbers
     links = live(sheet, sheet.structure.incoming(position))
-    symbols = [
-        names.weight(k).tex + (names.out(sources[k]).tex if sources[k] else "") for k in links[:3]
-    ]
-    terms = (
-        sheet.times(sheet.weight(k), *[numbers.out[sources[k]]] * bool(sources[k])) for k in links
-    )
+    symbols = [names.weight(k).tex + sheet.source_tex(k) for k in links[:3]]
+    terms = (sheet.times(sheet.weight(k), *[sheet.sent(k)] * bool(sources[k])) for k in links)
     net, out, value = names.net(position).tex, names.out(position).tex, numbers.net[position]
     if (name := sheet.activation(position)) in _WRITTEN:
         tex, text = (
@@ -115,6 +117,17 @@ def has_slope_factor(sheet: Sheet, position: int) -> bool:
     return not (sheet.names.is_output(position) and plain)
 
 
+def feeds_back(sheet: Sheet, position: int) -> bool:
+    """Whether this is an output that the next step in time reads."""
+    return sheet.names.is_output(position) and len(sheet.structure.outgoing(position)) > 0
+
+
+def _own_delta(sheet: Sheet, position: int) -> float:
+    point = operating_point(sheet, position)
+    slope = point.slope if point and has_slope_factor(sheet, position) else 1.0
+    return slope * error_by_output(sheet, position)
+
+
 def delta_line(sheet: Sheet, position: int) -> Line:
     names, numbers, structure = sheet.names, sheet.numbers, sheet.structure
     if names.is_output(position):
@@ -123,12 +136,10 @@ def delta_line(sheet: Sheet, position: int) -> Line:
         tex = " - ".join((names.out(position).tex, names.target(position).tex)[order])
         text = f"{sheet.bare(first)} − {sheet.operand(second)}"
     else:
-        links, targets = live(sheet, structure.outgoing(position)), structure.targets
-        tex = summed_tex(
-            [names.delta(targets[k]).tex + names.weight(k).tex for k in links[:3]], len(links)
-        )
+        links = live(sheet, structure.outgoing(position))
+        tex = summed_tex([sheet.delta_tex(k) + names.weight(k).tex for k in links[:3]], len(links))
         text = summed(
-            (sheet.times(sheet.sign * numbers.delta[targets[k]], sheet.weight(k)) for k in links),
+            (sheet.times(sheet.returned(k), sheet.weight(k)) for k in links),
             len(links),
         )
     if has_slope_factor(sheet, position) and (name := sheet.activation(position)) != "linear":
@@ -137,6 +148,10 @@ def delta_line(sheet: Sheet, position: int) -> Line:
         slope = slope if out.above else slope.replace(f"({out.tex})^2", f"{out.tex}^2")
         tex = rf"({tex})\, {slope}"
         text = f"({text}) × {written.slope_text.format(z=sheet.operand(numbers.out[position]))}"
+    if feeds_back(sheet, position):
+        own = _own_delta(sheet, position)
+        tex += r" + \mathrm{what\ returns\ from}\ t+1"
+        text += f" + {sheet.operand(sheet.sign * (numbers.delta[position] - own))}"
     result = sheet.result(sheet.sign * numbers.delta[position])
     return Line(f"{names.delta(position).tex} = {tex}", text, result)
 
@@ -147,4 +162,4 @@ def error_by_output(sheet: Sheet, position: int) -> float:
         return float(sheet.numbers.out[position] - sheet.target(position))
     links = sheet.structure.outgoing(position)
     weights = sheet.trace.before.network.weights[sheet.structure.entries[links]]
-    return float(np.dot(weights, sheet.numbers.delta[sheet.structure.targets[links]]))
+    return float(np.dot(weights, sheet.numbers.returned(sheet.structure, links)))

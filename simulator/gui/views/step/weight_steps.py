@@ -21,12 +21,12 @@ def weight_working(sheet: Sheet, link: int, check: bool) -> Working:
     working = Working(
         f"Weight {names.weight(link).text}, {role} {names.out(target).text}", has_gradient=True
     )
-    own = sheet.numbers.delta[target] * sheet.numbers.out[source]
+    own = sheet.numbers.delta[target] * sheet.sent(link)
     place = frozenset([structure.link_id(link)])
     working.product = Factor(partial("E", names.weight(link).tex), sheet.result(own), place)
     by_weight = Factor(
         partial(names.net(target).tex, names.weight(link).tex),
-        sheet.result(sheet.numbers.out[source]),
+        sheet.result(sheet.sent(link)),
         place | {sheet.unit(source)},
     )
     working.factors = [*_chain_to_net(sheet, target), by_weight]
@@ -59,11 +59,16 @@ def _chain_to_net(sheet: Sheet, position: int) -> list[Factor]:
         frozenset[Part]([sheet.unit(position)]),
     )
     point = unit_steps.operating_point(sheet, position)
-    if point is None or not unit_steps.has_slope_factor(sheet, position):
+    if (
+        point is None
+        or not unit_steps.has_slope_factor(sheet, position)
+        or unit_steps.feeds_back(sheet, position)
+    ):
         return [Factor(partial("E", net), sheet.result(sheet.numbers.delta[position]), here)]
     slope = Factor(partial(out, net), sheet.result(point.slope), here)
     links = unit_steps.live(sheet, structure.outgoing(position))
-    if len(links) == 1 and names.is_output(above := int(structure.targets[links[0]])):
+    is_single = len(links) == 1 and not structure.delayed[links[0]]
+    if is_single and names.is_output(above := int(structure.targets[links[0]])):
         through = frozenset([structure.link_id(links[0])])
         step = Factor(
             partial(names.net(above).tex, out), sheet.result(sheet.weight(links[0])), through
@@ -89,7 +94,7 @@ def _gradient_lines(sheet: Sheet, link: int) -> list[Line]:
     structure, trace, numbers, lines = sheet.structure, sheet.trace, sheet.numbers, []
     entry, derivative = structure.entries[link], partial("E", sheet.names.weight(link).tex)
     if len(sharers := np.flatnonzero(structure.entries == entry)) > 1:
-        parts = numbers.delta[structure.targets[sharers]] * numbers.out[structure.sources[sharers]]
+        parts = numbers.delta[structure.targets[sharers]] * numbers.sent(structure, sharers)
         text = summed(map(sheet.operand, parts), len(parts))
         lines.append(
             Line(
@@ -103,18 +108,34 @@ def _gradient_lines(sheet: Sheet, link: int) -> list[Line]:
             sheet.operand(trace.example(n).gradient[entry])
             for n in range(min(count, _SHOWN_EXAMPLES))
         )
+        over = "t" if structure.is_recurrent else "n"  # the copies of a weight in time are tied
         mean = ("", "") if trace.share == 1 else (r"\frac{1}{N}", f"1/{count} × ")
         lines.append(
             Line(
-                rf"g = {mean[0]} \sum_n {derivative}",
+                rf"g = {mean[0]} \sum_{over} {derivative}",
                 f"{mean[1]}({summed(each, count)})",
                 sheet.result(trace.gradient[entry]),
             )
         )
+    if _is_adjusted(sheet):
+        hint, clipping = trace.hint_gradient[entry], trace.clipping
+        tex, text = "g" if count > 1 else derivative, sheet.operand(trace.gradient[entry])
+        if trace.before.settings.hint:
+            tex += r" + \lambda_h \partial E_h / \partial w"
+            text += f" + {sheet.operand(hint)}"
+        if clipping != 1:
+            tex, text = rf"\mathrm{{clip}}({tex})", f"{sheet.bare(clipping)} × ({text})"
+        lines.append(Line(f"g' = {tex}", text, sheet.result(trace.used_gradient[entry])))
     return lines
 
 
+def _is_adjusted(sheet: Sheet) -> bool:
+    return bool(sheet.trace.before.settings.hint) or sheet.trace.clipping != 1
+
+
 def _gradient_symbol(sheet: Sheet, link: int) -> str:
+    if _is_adjusted(sheet):
+        return "g'"
     return (
         "g"
         if len(sheet.trace.rows) > 1
@@ -135,7 +156,7 @@ def _terms(sheet: Sheet, link: int) -> list[Line]:
         (
             True,
             rf"-\eta\, {_gradient_symbol(sheet, link)}",
-            "−" + sheet.times(rate, trace.gradient[entry]),
+            "−" + sheet.times(rate, trace.used_gradient[entry]),
             terms.descent,
         ),
         (
@@ -182,7 +203,7 @@ def _change_lines(sheet: Sheet, link: int) -> list[Line]:
 def _slope(sheet: Sheet, entry: int) -> tuple[str, str, float]:
     """∂E′/∂w: the gradient with the penalties."""
     rule = sheet.trace.before.settings.method.for_kernel(sheet.structure)
-    weight, gradient = sheet.trace.before.network.weights[entry], sheet.trace.gradient[entry]
+    weight, gradient = sheet.trace.before.network.weights[entry], sheet.trace.used_gradient[entry]
     penalty = rule.penalised[entry] * (rule.decay * weight + rule.l1 * np.sign(weight))
     if not penalty:
         return r"s = \partial E / \partial w", "", gradient
@@ -260,14 +281,16 @@ def brief_change_line(sheet: Sheet, link: int) -> Line:
         structure.targets[link],
     )
     is_descent = trace.before.settings.method.kind.kernel == rules.DESCENT
-    is_alone = len(trace.rows) == 1 and (structure.entries == entry).sum() == 1
+    is_alone = (
+        len(trace.rows) == 1 and not _is_adjusted(sheet) and (structure.entries == entry).sum() == 1
+    )
     if not (is_descent and is_alone and len(_terms(sheet, link)) == 1):
         return _change_lines(sheet, link)[-1]
-    minus, reads = "-" * (sheet.sign > 0), names.out(source).tex if source else ""
+    minus, reads = "-" * (sheet.sign > 0), sheet.source_tex(link)
     values = [
         trace.rate,
         sheet.sign * sheet.numbers.delta[target],
-        *[sheet.numbers.out[source]] * bool(source),
+        *[sheet.sent(link)] * bool(source),
     ]
     tex = rf"\Delta {names.weight(link).tex} = {minus}\eta\, {names.delta(target).tex} {reads}"
     return Line(

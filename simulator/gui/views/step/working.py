@@ -74,6 +74,32 @@ class Sheet:
     def weight(self, link: int) -> float:
         return float(self.trace.before.network.weights[self.structure.entries[link]])
 
+    def sent(self, link: int) -> float:
+        return float(self.numbers.sent(self.structure, link))
+
+    def returned(self, link: int) -> float:
+        """As the notation's error term."""
+        return self.sign * float(self.numbers.returned(self.structure, link))
+
+    def source_tex(self, link: int) -> str:
+        """Nothing for a bias."""
+        source = self.structure.sources[link]
+        return (self.names.out(source).tex if source else "") + "(t-1)" * bool(
+            self.structure.delayed[link]
+        )
+
+    def delta_tex(self, link: int) -> str:
+        """Of the unit that a link feeds."""
+        return self.names.delta(self.structure.targets[link]).tex + "(t+1)" * bool(
+            self.structure.delayed[link]
+        )
+
+    @property
+    def title(self) -> str:
+        if self.structure.is_recurrent:
+            return f"step t = {self.numbers.time + 1}"
+        return f"example {self.numbers.row + 1:,}"
+
     def target(self, position: int) -> float:
         return float(self.numbers.targets[position - self.structure.starts[-2]])
 
