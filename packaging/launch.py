@@ -3,6 +3,7 @@
 python packaging/launch.py [ARGUMENTS]        the program, as `perceptron-lab ARGUMENTS`
 python packaging/launch.py test [ARGUMENTS]   the tests, as `pytest ARGUMENTS`
 python packaging/launch.py bundle             this platform's installers, into dist/
+python packaging/launch.py smoke              install them, try the program and remove it
 """
 
 import os
@@ -16,7 +17,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 - this file is the first that any 
 import system_libraries
 from environment import BUILD, PACKAGING, ROOT, Environment, SetupError, digest, say
 
-WARM_UP = ["-m", "simulator", "train", "--epochs", "1"]
+WARM_UP = ["-m", "simulator.engine.warmup"]
 
 
 def compile_kernels(environment: Environment) -> None:
@@ -46,10 +47,10 @@ def command_for(arguments: list[str]) -> list[str | Path]:
         os.chdir(ROOT)
         cores = ["--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal"]
         return [prepared("test"), "-m", "pytest", *cores, *rest]
-    if first == ["bundle"]:
+    if first in (["bundle"], ["smoke"]):
         pinned = Environment(BUILD / "bundle-venv", PACKAGING / "constraints.txt")
         pinned.provide("bundle")
-        return [pinned.python, PACKAGING / "bundle.py", *rest]
+        return [pinned.python, PACKAGING / f"{first[0]}.py"]
     return [prepared(), "-P", "-m", "simulator", *arguments]  # -P: import nothing from the cwd
 
 
