@@ -1,0 +1,72 @@
+"""A run, from its start to the present, as an animated GIF."""
+
+import io
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from simulator.errors import InputError
+from simulator.experiment.experiment import Experiment
+from simulator.experiment.snapshot import Snapshot
+from simulator.gui.capture.formats import Size, as_image
+from simulator.gui.capture.studio import Studio, WindowStudio
+from simulator.gui.capture.tasks import Task, in_background
+
+FRAMES = 60
+MOST_PIXELS = 1920 * 1200  # in a frame, since all are held until the file is written
+_FIRST, _EACH, _LAST = 600, 100, 2000  # milliseconds on screen
+_SLOWEST = 500  # for each frame of a run of a few updates
+_STRETCH = 100  # the last step between frames is about this many times the first
+
+
+def updates_to_show(first: int, last: int) -> list[int]:
+    """Ever further apart, since most of the learning is early."""
+    shares = (np.geomspace(1, _STRETCH, FRAMES) - 1) / (_STRETCH - 1)
+    count = min(FRAMES, last - first + 1)
+    spare = last - first - (count - 1)  # beyond one update a frame
+    return [first + n + round(spare * share) for n, share in enumerate(shares[:count].tolist())]
+
+
+def filming(studio: Studio, size: Size | None) -> Task[bytes]:
+    whole = studio.subject.snapshot
+    updates = updates_to_show(whole.run.timeline.horizon, whole.moment.update)
+    if len(updates) < 2:
+        raise InputError("There is no training to animate yet. Run first, or give --epochs.")
+    if size and size[0] * size[1] > MOST_PIXELS:
+        raise InputError("A GIF can have as many pixels as 1920x1200. Give a smaller --size.")
+    width, height = studio.usual_size
+    share = 3 / 4 if isinstance(studio, WindowStudio) else 1 / 2
+    yield from studio.open(size or (int(share * width), int(share * height)))
+    frames = []
+    for update in updates:
+        yield from studio.change(partial(_rewind, whole=whole, update=update))
+        frames.append((yield from in_background(partial(_indexed, as_image(studio.shot)))))
+        yield len(frames) / (len(updates) + 1)
+    return (yield from in_background(partial(_gif, frames)))
+
+
+def _rewind(experiment: Experiment, whole: Snapshot, update: int) -> Iterator[float]:
+    """Going on from the last frame saves replaying from a checkpoint."""
+    run = copy(experiment.snapshot.run)
+    yield from run.seeking(update)
+    is_present = update == whole.moment.update
+    experiment.snapshot = whole if is_present else replace(whole, run=run, cursor=None)
+
+
+def _indexed(image: QImage) -> Image.Image:
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    pixels = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
+    return pixels.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+
+
+def _gif(frames: list[Image.Image]) -> bytes:
+    each = min(_EACH * FRAMES // len(frames), _SLOWEST)
+    durations = [_FIRST, *[each] * (len(frames) - 2), _LAST]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return file.getvalue()
