@@ -70,8 +70,33 @@ def softmax(net):
     return powers / powers.sum(axis=1, keepdims=True)
 
 
+# <images>
+def canonical(images, side, sign, taken_out):
+    """Each image without its shift, slant or size, as far as `taken_out` names them."""
+    y, x = np.array(np.divmod(np.arange(side**2), side)) - (side - 1) / 2
+    ink = np.maximum(sign * images, 0)
+    ink = ink / np.maximum(ink.sum(axis=1, keepdims=True), 1e-12)
+    cx, cy, xx, xy, yy = (ink @ v[:, None] for v in (x, y, x * x, x * y, y * y))
+    xx, xy, yy = xx - cx * cx, xy - cx * cy, np.maximum(yy - cy * cy, 0.25)
+    slant = np.clip(xy / yy, -1, 1) * ("slant" in taken_out)
+    radius = np.sqrt(np.maximum(xx - 2 * slant * xy + (slant**2 + 1) * yy, 0))
+    scale = np.clip(4 * radius / side, 0.3, 3) if "size" in taken_out else 1
+    if "centre" not in taken_out:
+        x, y = x - cx, y - cy
+    places = np.array([scale * (x + slant * y) + cx, scale * y + cy]) + (side + 1) / 2
+    whole, (across, down) = np.divmod(np.clip(places, 0, side + 1), 1)
+    old = np.pad(images.reshape(-1, side, side), [(0, 0), (1, 2), (1, 2)])
+    image, (x, y) = np.arange(len(old))[:, None], whole.astype(int)
+    upper = old[image, y, x] * (1 - across) + old[image, y, x + 1] * across
+    lower = old[image, y + 1, x] * (1 - across) + old[image, y + 1, x + 1] * across
+    return upper * (1 - down) + lower * down
+
+
+# </images>
+
+
 # <network> The export puts the trained network in place of this part.
-INPUTS = DERIVED = LAYERS = OUTPUTS = CLASSES = HEADINGS = COLUMNS = TARGETS = ()
+INPUTS = PREPARE = LAYERS = OUTPUTS = CLASSES = HEADINGS = COLUMNS = TARGETS = ()
 HAS_HEADER, GAPS, NUMBER_GAPS = True, (), ()
 # </network>
 
@@ -79,7 +104,8 @@ HAS_HEADER, GAPS, NUMBER_GAPS = True, (), ()
 def forward(rows):
     """The net inputs and the outputs of the last layer."""
     values = encode(rows)
-    values = np.column_stack([values, *(derive(values) for derive in DERIVED)])
+    for prepare in PREPARE:
+        values = prepare(values)
     for activation, sources, weights in LAYERS:
         read, biases, weights = values[:, sources], weights[:, 0], weights[:, 1:]
         net = biases + (read @ weights.T if read.ndim == 2 else (read * weights).sum(axis=2))

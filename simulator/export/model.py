@@ -6,6 +6,7 @@ import numpy as np
 
 from simulator.data.dataset import Axis
 from simulator.data.encoding import Encoding
+from simulator.data.picture import Picture
 from simulator.data.table import NUMBER, Column, Table
 from simulator.experiment.moment import Moment
 from simulator.experiment.prediction import encoding_of, predict
@@ -30,6 +31,7 @@ EXTRAS = {
 
 class Model(NamedTuple):
     encoding: Encoding
+    picture: Picture | None
     extras: list[Extra]
     layers: list[Layer]
     outputs: tuple[Axis, ...]  # for regression, the way back to the table's own units
@@ -49,7 +51,8 @@ def model_of(moment: Moment) -> Model:
     headed = predict(moment, Table("", tuple(gaps)))  # so that the headings are its own
     return Model(
         encoding,
-        [EXTRAS[key] for key in data.derived],
+        data.picture,
+        [] if data.picture else [EXTRAS[key] for key in data.derived],
         layers_of(moment.network),
         () if data.classes else data.outputs,
         data.classes,

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
 from simulator import __version__
 from simulator.data.encoding import Coding
 from simulator.experiment.moment import Moment
 from simulator.export.layers import Layer
 from simulator.export.model import Extra, Model, model_of
+from simulator.export.onnx_graph import Graph
+from simulator.export.onnx_images import prepared
 
 IR_VERSION, OPSET = 8, 17  # those of ONNX 1.12; a newer file is refused by older runtimes
 INPUT, VALUES, LABEL = "inputs", "values", "label"
@@ -26,32 +26,11 @@ _OPERATORS = {
 }
 
 
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
-        self.part = ""  # starts the names of what is added, for whoever opens the graph in a viewer
-
-    def do(self, operator: str, *operands: ArrayLike, name: str = "", **attributes: Any) -> str:
-        """An operand is the name of an earlier result, or else a constant."""
-        names = [given if isinstance(given, str) else self._constant(given) for given in operands]
-        name = name or f"{self.part}/{operator}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [name], name, **attributes))
-        return name
-
-    def columns(self, matrix: str, places: ArrayLike) -> str:
-        return self.do("Gather", matrix, np.asarray(places, dtype=np.int64), axis=1)
-
-    def _constant(self, values: ArrayLike) -> str:
-        name = f"{self.part}/constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(values), name))
-        return name
-
-
 def onnx_file(moment: Moment) -> Iterator[bytes]:
-    model, graph = model_of(moment), _Graph()
+    model, graph = model_of(moment), Graph()
     graph.part = "coding"
     points = _coded(graph, model.encoding.inputs)
+    points = prepared(graph, points, model.picture) if model.picture else points
     latest = [points, *(_derived(graph, points, extra) for extra in model.extras)]
     for number, layer in enumerate(model.layers, 1):
         graph.part = f"layer_{number}"
@@ -63,7 +42,7 @@ def onnx_file(moment: Moment) -> Iterator[bytes]:
     yield _packed(graph, model)
 
 
-def _coded(graph: _Graph, codings: tuple[Coding, ...]) -> str:
+def _coded(graph: Graph, codings: tuple[Coding, ...]) -> str:
     widths = [coding.width for coding in codings]
     fills = [float(coding.commonest if coding.labels else coding.offset) for coding in codings]
     cells = graph.do("Where", graph.do("IsNaN", INPUT), fills, INPUT)
@@ -78,14 +57,14 @@ def _coded(graph: _Graph, codings: tuple[Coding, ...]) -> str:
     return graph.do("Where", is_category, one_hot, graph.columns(scaled, owners))
 
 
-def _derived(graph: _Graph, points: str, extra: Extra) -> str:
+def _derived(graph: Graph, points: str, extra: Extra) -> str:
     product, *others = (graph.columns(points, [factor]) for factor in extra.factors)
     for other in others:
         product = graph.do("Mul", product, other)
     return graph.do("Sin", graph.do("Mul", product, np.pi)) if extra.is_sine else product
 
 
-def _net_input(graph: _Graph, values: str, layer: Layer) -> str:
+def _net_input(graph: Graph, values: str, layer: Layer) -> str:
     read = graph.columns(values, layer.sources)
     if layer.is_local:
         products = graph.do("Mul", read, layer.weights)
@@ -95,13 +74,13 @@ def _net_input(graph: _Graph, values: str, layer: Layer) -> str:
     return graph.do("Add", total, layer.biases)
 
 
-def _activated(graph: _Graph, net: str, activation: str) -> str:
+def _activated(graph: Graph, net: str, activation: str) -> str:
     if activation == "threshold":
         return graph.do("Cast", graph.do("Greater", net, 0.0), to=_DOUBLE)
     return graph.do(_OPERATORS[activation], net)
 
 
-def _answer(graph: _Graph, model: Model, net: str, out: str) -> None:
+def _answer(graph: Graph, model: Model, net: str, out: str) -> None:
     if not model.classes:
         offsets, scales = np.array([(axis.offset, axis.scale) for axis in model.outputs], float).T
         graph.do("Add", graph.do("Mul", out, scales), offsets, name=VALUES)
@@ -114,7 +93,7 @@ def _answer(graph: _Graph, model: Model, net: str, out: str) -> None:
     graph.do("Gather", np.array(model.classes, dtype=object), choices, name=LABEL)
 
 
-def _packed(graph: _Graph, model: Model) -> bytes:
+def _packed(graph: Graph, model: Model) -> bytes:
     codings, declare = model.encoding.inputs, helper.make_tensor_value_info
     outputs = [declare(VALUES, _DOUBLE, ["rows", len(model.names)])]
     outputs += [declare(LABEL, TensorProto.STRING, ["rows"])] * bool(model.classes)

@@ -18,9 +18,11 @@ _WIDTH = 100
 
 def script_file(moment: Moment) -> Iterator[bytes]:
     template = (RESOURCES / "standalone.py").read_text(encoding="utf-8")
-    before, after = re.split(r"(?s)# <network>.*# </network>\n", template)
+    model = model_of(moment)
+    unused = r"# <images>\n|# </images>\n+" if model.picture else r"(?s)# <images>.*# </images>\n+"
+    before, after = re.split(r"(?s)# <network>.*# </network>\n", re.sub(unused, "", template))
     yield before.encode()
-    for line in _network(model_of(moment)):
+    for line in _network(model):
         yield f"{line}\n".encode()
     yield after.encode()
 
@@ -28,7 +30,7 @@ def script_file(moment: Moment) -> Iterator[bytes]:
 def _network(model: Model) -> Iterator[str]:
     encoding = model.encoding
     yield from _listed("INPUTS", map(_column, encoding.inputs))
-    yield from _listed("DERIVED", map(_derived, model.extras))
+    yield from _listed("PREPARE", _preparations(model))
     yield "LAYERS = ["
     for layer in model.layers:
         yield from _layer(layer)
@@ -71,9 +73,18 @@ def _number(column: Coding | Axis) -> str:
     return f"Number({column.name!r}, offset={float(column.offset)}, scale={float(column.scale)})"
 
 
+def _preparations(model: Model) -> Iterator[str]:
+    """Functions that the coded inputs go through in turn."""
+    if (picture := model.picture) and picture.canonical:
+        yield f"lambda x: canonical(x, {picture.side}, {picture.ink}, {picture.canonical})"
+    if picture and picture.frame:
+        yield f"lambda x: np.pad(x, [(0, 0), (0, {picture.frame})])"
+    yield from (f"lambda x: np.column_stack([x, {_derived(extra)}])" for extra in model.extras)
+
+
 def _derived(extra: Extra) -> str:
     product = " * ".join(f"x[:, {factor}]" for factor in extra.factors)
-    return f"lambda x: np.sin(np.pi * {product})" if extra.is_sine else f"lambda x: {product}"
+    return f"np.sin(np.pi * {product})" if extra.is_sine else product
 
 
 def _layer(layer: Layer) -> Iterator[str]:

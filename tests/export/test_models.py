@@ -19,6 +19,7 @@ from simulator.engine import edits
 from simulator.engine.draft import Draft
 from simulator.engine.kernels.activations import ACTIVATIONS
 from simulator.experiment.prediction import predict
+from simulator.experiment.settings.images import LE_CUN
 from simulator.experiment.settings.network import HIDDEN_UNITS, OUTPUTS
 from simulator.experiment.sources import Source
 from simulator.export.layers import layers_of
@@ -128,6 +129,23 @@ def test_every_output(tmp_path, output):
     for classes in {"softmax": [3], "sigmoid": [2]}.get(output, [2, 3]):
         moment = generated(data="blobs", classes=classes, output=output, hidden=())
         assert_both_reproduce_predict(moment, points_for(moment), tmp_path)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"layers": LE_CUN["Net-3"]},
+        {"layers": ("shared 3x3 maps 2 pad 1", "average 2x2", "full 5")},
+        {"canonical": True},
+        {"canonical": True, "max_shift": 0, "max_turn": 10, "max_scale": 0.1},
+        {"canonical": True, "max_turn": 10, "max_scale": 0.1, "layers": LE_CUN["Net-5"]},
+    ],
+)
+def test_images_with_padding_and_canonical_form(tmp_path, settings):
+    moment = generated(data="digits", images=30, **settings)
+    axes, images = moment.data.axes, np.vstack([moment.data.points[:12], np.zeros(256)])
+    rows = [[axis.to_own(v) for axis, v in zip(axes, row, strict=True)] for row in images.tolist()]
+    assert_both_reproduce_predict(moment, [[axis.name for axis in axes], *rows], tmp_path)
 
 
 def test_a_grown_cascade(tmp_path):
