@@ -54,7 +54,7 @@ def _work(control: Any, wanted: Any) -> None:
     if isinstance(control, QAbstractButton):
         control.setChecked(wanted)  # `click` would pass over one that is disabled just now
         if control.isChecked() == wanted:
-            control.clicked.emit(wanted)
+            control.clicked.emit()
     elif isinstance(control, QComboBox):
         if (index := control.findText(wanted)) >= 0:
             control.setCurrentIndex(index)

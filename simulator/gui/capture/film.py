@@ -1,7 +1,7 @@
 """A run, from its start to the present, as an animated GIF."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,10 @@ from PIL import Image
 from PySide6.QtGui import QImage
 
 from simulator.errors import InputError
+from simulator.experiment.comparison import Entrant
 from simulator.experiment.experiment import Experiment
+from simulator.experiment.moment import Moment
+from simulator.experiment.run import Run
 from simulator.experiment.snapshot import Snapshot
 from simulator.gui.capture.formats import Size, as_image
 from simulator.gui.capture.studio import Studio, WindowStudio
@@ -34,7 +37,7 @@ def updates_to_show(first: int, last: int) -> list[int]:
 
 def filming(studio: Studio, size: Size | None) -> Task[bytes]:
     whole = studio.subject.snapshot
-    updates = updates_to_show(whole.run.timeline.horizon, whole.moment.update)
+    updates = updates_to_show(_pacemaker(whole).timeline.horizon, _pacemaker(whole).moment.update)
     if len(updates) < 2:
         raise InputError("There is no training to animate yet. Run first, or give --epochs.")
     if size and size[0] * size[1] > MOST_PIXELS:
@@ -50,12 +53,44 @@ def filming(studio: Studio, size: Size | None) -> Task[bytes]:
     return (yield from in_background(partial(_gif, frames)))
 
 
+def _pacemaker(whole: Snapshot) -> Run:
+    """The run whose updates time the frames: of compared runs, the one that got furthest."""
+    if whole.comparison is None or whole.entrant is None:
+        return whole.run
+    return max(
+        (entrant.run for entrant in whole.comparison.entrants), key=lambda r: r.moment.epochs
+    )
+
+
 def _rewind(experiment: Experiment, whole: Snapshot, update: int) -> Iterator[float]:
     """Going on from the last frame saves replaying from a checkpoint."""
-    run = copy(experiment.snapshot.run)
-    yield from run.seeking(update)
-    is_present = update == whole.moment.update
-    experiment.snapshot = whole if is_present else replace(whole, run=run, cursor=None)
+    last, pacemaker = experiment.snapshot, _pacemaker(whole)
+    if update == pacemaker.moment.update:
+        experiment.snapshot = whole
+    elif whole.comparison and last.comparison and whole.entrant is not None:
+        epoch, entrants = update / pacemaker.moment.update * pacemaker.moment.epochs, []
+        for entrant, shown in zip(whole.comparison.entrants, last.comparison.entrants, strict=True):
+            entrants.append((yield from _at_epoch(entrant, shown.run.moment, epoch)))
+        comparison, run = (
+            replace(whole.comparison, entrants=tuple(entrants)),
+            entrants[whole.entrant].run,
+        )
+        experiment.snapshot = replace(whole, run=run, comparison=comparison, cursor=None)
+    else:
+        run = copy(last.run)
+        yield from run.seeking(update)
+        experiment.snapshot = replace(whole, run=run, cursor=None)
+
+
+def _at_epoch(entrant: Entrant, near: Moment, epoch: float) -> Generator[float, None, Entrant]:
+    """As it was then, with no future for the views to give away."""
+    end = entrant.run.moment
+    if epoch >= end.epochs:
+        return entrant
+    run = replace(entrant.run, moment=near)
+    yield from run.seeking(round(end.update * epoch / end.epochs))
+    run.timeline = run.timeline.edited(run.moment, "")
+    return entrant._replace(run=run, end=None)
 
 
 def _indexed(image: QImage) -> Image.Image:

@@ -6,7 +6,7 @@ markers, and its pens keep their width in device pixels, which few readers of SV
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import pyqtgraph as pg
@@ -27,7 +27,7 @@ from PySide6.QtGui import (
     QTextItem,
     QTransform,
 )
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
 Dirty, Hint, Clip = QPaintEngine.DirtyFlag, QPainter.RenderHint, Qt.ClipOperation
 _SHARP = 3  # pixels of an embedded image to each of the widget's
@@ -35,7 +35,7 @@ _SHARP = 3  # pixels of an embedded image to each of the widget's
 
 def paint_widget(painter: QPainter, widget: QWidget) -> None:
     """With all that is visible inside it, in the painter's coordinates."""
-    with _markers_as_shapes(widget):
+    with _without_bitmaps(widget):
         _paint_tree(painter, widget, QPoint(), widget.rect())
 
 
@@ -73,17 +73,18 @@ def _paint_tree(painter: QPainter, widget: QWidget, corner: QPoint, within: QRec
 
 
 @contextmanager
-def _markers_as_shapes(widget: QWidget) -> Iterator[None]:
-    """On screen they are stamped from small bitmaps."""
-    scenes = [view.scene() for view in widget.findChildren(QGraphicsView)]
-    items = [i for scene in scenes for i in scene.items() if isinstance(i, pg.ScatterPlotItem)]
-    for item in items:
-        item.setExportMode(True, {"antialias": True})
-    try:
-        yield
-    finally:
+def _without_bitmaps(widget: QWidget) -> Iterator[None]:
+    """On screen, markers are stamped from small bitmaps and whole items are kept as large ones."""
+    items = [item for view in widget.findChildren(QGraphicsView) for item in view.scene().items()]
+    with ExitStack() as afterwards:
         for item in items:
-            item.setExportMode(False)
+            if item.cacheMode() != QGraphicsItem.CacheMode.NoCache:
+                afterwards.callback(item.setCacheMode, item.cacheMode())
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            if isinstance(item, pg.ScatterPlotItem):
+                afterwards.callback(item.setExportMode, False)
+                item.setExportMode(True, {"antialias": True})
+        yield
 
 
 class _Device(QPaintDevice):

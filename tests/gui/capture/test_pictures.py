@@ -106,6 +106,13 @@ def test_an_animation_ends_on_the_present_picture(export):
     assert gaps[-1] == min(gaps) < 1.5 < gaps[0]
 
 
+def test_a_race_is_replayed(export):
+    line = "--lesson convergence --view compare --epochs 4 --size 480x270"
+    with Image.open(export("a.gif", line)) as gif:
+        plots = [pixels(frame)[20:] for frame in ImageSequence.Iterator(gif)]  # below the clock
+    assert len(plots) == 5 and all(np.abs(a - b).max() > 30 for a, b in pairwise(plots))
+
+
 @pytest.mark.parametrize(
     ("name", "line", "message"),
     [
