@@ -61,6 +61,10 @@ def tanh(net):
     return np.tanh(net)
 
 
+def scaled_tanh(net):
+    return 1.7159 * np.tanh(2 / 3 * net)
+
+
 def relu(net):
     return np.maximum(net, 0)
 

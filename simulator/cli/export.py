@@ -20,6 +20,8 @@ def run(options: Namespace) -> int:
     work.require_writable(options.to, options)
     # For a picture a lesson opens as the window would show it, and not as `train` has it.
     snapshot = work.open_work(options, guided=result is None)
+    if options.view == "compare" and options.lesson:
+        snapshot = _with_lessons_comparison(snapshot)
     if options.epochs:
         snapshot, pause = _trained(snapshot, options)
         if pause and pause.reason is Reason.DIVERGED:
@@ -50,6 +52,20 @@ def _result(options: Namespace) -> Result | None:
         views = " or ".join(f"--view {name}" for name in offered)
         raise InputError(f"A {ending} file cannot hold '{name}'. Use {views}.")
     return offered[name]
+
+
+def _with_lessons_comparison(snapshot: Snapshot) -> Snapshot:
+    """A lesson opens at its first step, and its race or sweep may come in a later one."""
+    if (place := snapshot.place) is None or snapshot.comparison:
+        return snapshot
+    experiment, first = Experiment(snapshot), place.scene.settings
+    for number, step in enumerate(place.lesson.steps):
+        scene = place.lesson.scene(step.variant or place.variant, number)
+        if scene.compare:
+            experiment.change(**{k: v for k, v in scene.settings.items() if v != first.get(k)})
+            experiment.compare(scene.compare)
+            break
+    return experiment.snapshot
 
 
 def _trained(snapshot: Snapshot, options: Namespace) -> tuple[Snapshot, Pause | None]:

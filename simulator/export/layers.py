@@ -6,6 +6,7 @@ import numpy as np
 
 from simulator.arrays import Floats, Ints
 from simulator.engine.network import CONSTANT, Network
+from simulator.errors import InputError
 
 _SPARSE = 4  # a full matrix may hold this many times the numbers that lists of sources would
 
@@ -24,6 +25,8 @@ class Layer(NamedTuple):
 
 
 def layers_of(network: Network) -> list[Layer]:
+    if network.structure.is_recurrent:
+        raise InputError("A recurrent network cannot be exported as a model. Export its weights.")
     return [_layer(network, number) for number in range(1, len(network.structure.sizes))]
 
 

@@ -8,6 +8,7 @@ from onnx import TensorProto, helper
 
 from simulator import __version__
 from simulator.data.encoding import Coding
+from simulator.engine.kernels.activations import HEIGHT, STEEPNESS
 from simulator.experiment.moment import Moment
 from simulator.export.layers import Layer
 from simulator.export.model import Extra, Model, model_of
@@ -77,6 +78,8 @@ def _net_input(graph: Graph, values: str, layer: Layer) -> str:
 def _activated(graph: Graph, net: str, activation: str) -> str:
     if activation == "threshold":
         return graph.do("Cast", graph.do("Greater", net, 0.0), to=_DOUBLE)
+    if activation == "scaled-tanh":
+        return graph.do("Mul", graph.do("Tanh", graph.do("Mul", net, STEEPNESS)), HEIGHT)
     return graph.do(_OPERATORS[activation], net)
 
 

@@ -88,15 +88,15 @@ def _derived(extra: Extra) -> str:
 
 
 def _layer(layer: Layer) -> Iterator[str]:
-    sources = layer.sources
+    sources, activation = layer.sources, layer.activation.replace("-", "_")
     if layer.is_local:
-        yield f'    Layer({layer.activation}, sources=matrix("""'
+        yield f'    Layer({activation}, sources=matrix("""'
         yield from _rows(sources, len(str(sources.max())))
         yield '    """, int), weights=matrix("""'
     else:
         unbroken = sources[-1] - sources[0] == len(sources) - 1
         read = f"range({sources[0]}, {sources[-1] + 1})" if unbroken else sources.tolist()
-        yield f'    Layer({layer.activation}, sources={read}, weights=matrix("""'
+        yield f'    Layer({activation}, sources={read}, weights=matrix("""'
     yield from _rows(np.column_stack([layer.biases, layer.weights]), 22)
     yield '    """)),'
 

@@ -117,15 +117,16 @@ def test_tables_with_categories_gaps_and_own_units(tmp_path, target):
     assert_both_reproduce_predict(trained_on_homes(tmp_path, target), new_homes(), tmp_path)
 
 
-@pytest.mark.parametrize("activation", HIDDEN_UNITS)
+@pytest.mark.parametrize("activation", sorted(set(ACTIVATIONS) - {"softmax"}))
 def test_every_hidden_unit_and_derived_input(tmp_path, activation):
-    moment = generated(activation=activation, derived=tuple(DERIVED))
+    moment = generated(derived=tuple(DERIVED), hidden=(5, 3))
+    kinds = (activation, activation, "sigmoid")
+    moment = moment.with_network(edits.with_activations(moment.network, kinds, True))
     assert_both_reproduce_predict(moment, points_for(moment), tmp_path)
 
 
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_every_output(tmp_path, output):
-    assert {kind.activation for kind in OUTPUTS.values()} == set(ACTIVATIONS)
     for classes in {"softmax": [3], "sigmoid": [2]}.get(output, [2, 3]):
         moment = generated(data="blobs", classes=classes, output=output, hidden=())
         assert_both_reproduce_predict(moment, points_for(moment), tmp_path)

@@ -75,9 +75,12 @@ def _paint_tree(painter: QPainter, widget: QWidget, corner: QPoint, within: QRec
 @contextmanager
 def _without_bitmaps(widget: QWidget) -> Iterator[None]:
     """On screen, markers are stamped from small bitmaps and whole items are kept as large ones."""
-    items = [item for view in widget.findChildren(QGraphicsView) for item in view.scene().items()]
+    views = widget.findChildren(QGraphicsView)
     with ExitStack() as afterwards:
-        for item in items:
+        for view in views:
+            afterwards.callback(view.setCacheMode, view.cacheMode())
+            view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        for item in (item for view in views for item in view.scene().items()):
             if item.cacheMode() != QGraphicsItem.CacheMode.NoCache:
                 afterwards.callback(item.setCacheMode, item.cacheMode())
                 item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
