@@ -30,13 +30,13 @@ def stacked(
     ):
         draft.add_layer(len(draft.layers), units.size, activation)
         if stage.kind == AVERAGE:
-            _average(draft, _fields(stage, below), units)
+            _average(draft, fields_of(stage, below), units)
         else:
-            _weigh(draft, stage, _fields(stage, below), units, wiring.biases)
+            _weigh(draft, stage, fields_of(stage, below), units, wiring.biases)
     return redrawn(draft.finish(), wiring)
 
 
-def _fields(stage: Stage, below: Ints) -> Ints:
+def fields_of(stage: Stage, below: Ints) -> Ints:
     """[row, column, map below, row in the field, column in the field]: who is read where."""
     field = below.shape[1:] if stage.field == WHOLE else stage.field
     windows = sliding_window_view(below, (len(below), *field))[0]

@@ -47,25 +47,23 @@ def with_sizes(settings: Settings, data: Dataset) -> Settings:
     return replace(settings, hidden=hidden, layers=tuple(map(str, settings.stack)))
 
 
-def sheet_of(settings: Settings, data: Dataset, structure: Structure, layer: int) -> Sheet | None:
-    """The rows and columns of one of a network's layers, if it has any."""
-    if layer == len(structure.sizes) - 1 or not (data.picture or settings.layers):
-        return None
-    ids = structure.ids[structure.layer(layer)]
-    for sheet in sheets_for(settings, data):
-        has_rows = sheet.stage is None or sheet.stage.kind != FULL
-        if has_rows and sheet.ids.min() <= ids.min() and ids.max() <= sheet.ids.max():
-            return sheet
-    return None
+def sheets_in(structure: Structure, grid: Shape, stack: tuple[Stage, ...]) -> dict[int, Sheet]:
+    """By layer, those of a network that have rows and columns. Ids outlast pruning."""
+    found = {}
+    for sheet in _sheets(grid, tuple(stage for stage in stack if stage.kind != FULL)):
+        for layer in range(len(structure.sizes) - 1):
+            ids = structure.ids[structure.layer(layer)]
+            if sheet.ids.min() <= ids.min() and ids.max() <= sheet.ids.max():
+                found[layer] = sheet
+    return found
 
 
 def stack_of(settings: Settings, data: Dataset, structure: Structure) -> tuple[Stage, ...]:
     """The stack that describes a network as it is now, with any full layers edited by hand."""
-    found = (sheet_of(settings, data, structure, 1 + i) for i in range(len(structure.hidden)))
-    return tuple(
-        sheet.stage if sheet and sheet.stage else Stage(FULL, maps=size)
-        for sheet, size in zip(found, structure.hidden, strict=True)
-    )
+    found = sheets_in(structure, grid_of(data), settings.stack)
+    stages = {layer: sheet.stage for layer, sheet in found.items()}
+    sizes = enumerate(structure.hidden, start=1)
+    return tuple(stages.get(layer) or Stage(FULL, maps=size) for layer, size in sizes)
 
 
 def positions_of(sheet: Sheet, structure: Structure) -> np.ndarray:

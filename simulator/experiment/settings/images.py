@@ -19,6 +19,7 @@ LE_CUN = {
     "Net-4": (_FIRST, "local 5x5"),
     "Net-5": (_FIRST, "shared 5x5 maps 4"),
 }
+PUBLISHED_ACCURACY = {"Net-1": 0.8, "Net-2": 0.87, "Net-3": 0.885, "Net-4": 0.94, "Net-5": 0.984}
 
 
 def has_images(moment: Any) -> bool:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from simulator.experiment.settings import SPECS
 from simulator.experiment.settings.data import DATA_SETS, TABLE
+from simulator.experiment.settings.images import HINTS
 from simulator.gui import theme
 from simulator.gui.focus import Frame
 from simulator.gui.icons import icon
@@ -16,6 +17,7 @@ from simulator.gui.live import Live
 from simulator.gui.messages import Message
 from simulator.gui.panels.data_picker import DataPicker
 from simulator.gui.panels.editors import Editor, editor_for
+from simulator.gui.panels.stack import StackEditor
 from simulator.gui.widgets import (
     STRETCH,
     Choice,
@@ -29,7 +31,8 @@ from simulator.gui.widgets import (
 )
 
 WIDTH = 254
-SECTIONS = ("Data", "Network", "Training", "Pause when", "Tuning")
+SECTIONS = ("Data", "Network", HINTS, "Training", "Pause when", "Tuning")
+_OPEN = ("Data", "Network", HINTS, "Training")
 _FIELD = 88  # the width of a control beside its label
 
 
@@ -77,10 +80,12 @@ class Sidebar(Live):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self.sections = {title: Section(title, number < 3) for number, title in enumerate(SECTIONS)}
+        self.sections = {title: Section(title, title in _OPEN) for title in SECTIONS}
         self.picker = DataPicker(lab)
         self.sections["Data"].usual.addWidget(self.picker)
         self.fields = {key: self._field(key) for key, spec in SPECS.items() if spec.group}
+        self.stack = StackEditor(lab)
+        self.sections["Network"].usual.insertWidget(0, self.stack)
         self.notices = label("", "muted", theme.SMALL + 1, wrap=True)
         self.sections["Data"].usual.addWidget(self.notices)
         content = column(*self.sections.values(), STRETCH, gap=4, margin=(0, 0, 4, 0))
@@ -143,6 +148,9 @@ class Sidebar(Live):
             section.more.setVisible(
                 any(SPECS[key].rare and SPECS[key].group == title for key in shown)
             )
+        self.sections[HINTS].setVisible(moment.data.picture is not None)
+        self.picker.setVisible(moment.data.picture is None)
+        self.stack.draw(moment)
         self.picker.show_value(values["data"])
         self.notices.setText("\n".join(moment.data.notices))
         self.notices.setVisible(bool(moment.data.notices))

@@ -15,6 +15,7 @@ from simulator.experiment import edits
 from simulator.experiment.settings import read_number
 from simulator.gui import theme
 from simulator.gui.focus import Part
+from simulator.gui.views.network import maps
 from simulator.gui.views.network.layout import along
 
 if TYPE_CHECKING:
@@ -129,8 +130,9 @@ class Handling(QObject):
         assert self._view.picture
         layout = self._view.picture.layout
         structure, parts = layout.structure, list[Part]()
-        for position in layout.tiles.tolist():
+        for position in maps.stops(layout):
             incoming = layout.lines[structure.targets[layout.lines] == position]
+            incoming = incoming if position in layout.tiles else structure.incoming(position)[:26]
             parts += [int(structure.ids[position]), *map(structure.link_id, incoming.tolist())]
         parts, selected = parts or structure.ids[1:].tolist(), self._lab.focus.selected
         if selected is None or selected not in parts:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from simulator.experiment import edits
+from simulator.experiment.images.maps import Maps
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings.network import HIDDEN_UNITS, OUTPUTS
 from simulator.gui import theme
@@ -21,7 +22,7 @@ _FULL, _LEAST = 74, 42  # the pixels between columns that a heading needs, with 
 class Heading(QWidget):
     def __init__(self, parent: QWidget, lab: Lab, layer: int) -> None:
         super().__init__(parent)
-        self._lab, self._layer = lab, layer
+        self._lab, self.layer = lab, layer
         where = f"hidden layer {layer}"
         self.fewer = tool(
             f"Remove a unit from {where}", "minus", partial(lab.edit, edits.shrink_layer, layer)
@@ -43,15 +44,21 @@ class Heading(QWidget):
         self.count.setFixedHeight(theme.px(21))
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
-    def draw(self, moment: Moment, roomy: bool) -> None:
-        structure, layer = moment.structure, self._layer
+    def draw(self, moment: Moment, roomy: bool, maps: Maps | None) -> None:
+        """The size of a layer of maps follows from its field, so it has no buttons."""
+        structure, layer = moment.structure, self.layer
         is_hidden, size = 0 < layer <= len(structure.hidden), structure.sizes[layer]
         for button in (self.fewer, self.more):
-            button.setVisible(is_hidden)
+            button.setVisible(is_hidden and maps is None)
         self.count.setText(
             f"{size:,}" if is_hidden else counted(size, "output" if layer else "input")
         )
-        self.count.setVisible(roomy)
+        if maps:
+            picture = moment.data.picture
+            self.count.setText(
+                maps.size if layer or not picture else f"{picture.side}×{picture.side} image"
+            )
+        self.count.setVisible(roomy or maps is not None)
         self.kind.setVisible(layer > 0 and roomy)
         if layer > 0:
             kind = structure.activations[layer - 1]
@@ -60,7 +67,7 @@ class Heading(QWidget):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        lab, layer = self._lab, self._layer
+        lab, layer = self._lab, self.layer
         assert lab.frame
         kinds = lab.frame.moment.structure.activations[:-1]
         if layer > len(kinds):
@@ -90,7 +97,8 @@ class Headings:
         for heading in self._all[count:]:
             heading.hide()
         for heading, x in zip(self.shown, (layout.columns + pan.x()).tolist(), strict=False):
-            heading.draw(moment, spacing >= theme.px(_FULL))
+            maps = layout.geometry.maps.get(heading.layer) if layout.geometry else None
+            heading.draw(moment, spacing >= theme.px(_FULL), maps)
             left = min(max(x - heading.width() / 2, 0), self._parent.width() - heading.width())
             heading.move(int(left), 0)
             heading.setVisible(0 <= x <= self._parent.width())

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 
 from simulator.arrays import Floats, Ints
 from simulator.engine.network import CONSTANT, Structure
+from simulator.experiment.images.maps import Geometry
 from simulator.gui import theme
 
 LARGEST_UNIT, LEAST_PITCH, CONSTANT_SIZE = 72, 15, 20  # pixels
@@ -24,6 +25,8 @@ class Grid(NamedTuple):
 
     rect: QRectF
     cells: Ints
+    caption: str = ""  # under a matrix, with the scale that its layer's matrices share
+    layer: int = 0  # that a matrix leads into
 
     def at(self, x: float, y: float) -> int | None:
         if not self.rect.contains(x, y):
@@ -41,10 +44,13 @@ class Layout:
     sizes: Floats  # the side of each unit's square or cell
     constants: Floats  # [layer, 2]: where that layer's biases come from, or NaN
     columns: Floats  # each layer's x
+    widths: Floats  # … and the room it has
     tiles: Ints  # the positions that are drawn as squares of their own
     lines: Ints  # the links that are drawn one by one
     packs: list[Grid] = field(default_factory=list)
     matrices: list[Grid] = field(default_factory=list)
+    wires: list[QLineF] = field(default_factory=list)  # from maps to the kernels that read them
+    geometry: Geometry | None = None  # of a network over images
     is_ladder: bool = False  # then a link is a dot where its source's row meets its target's column
 
     def controls(self, links: Ints) -> Floats:
@@ -114,15 +120,23 @@ def along(controls: Floats, share: Floats | float) -> Floats:
     return (1 - share) ** 2 * start + 2 * share * (1 - share) * middle + share**2 * end
 
 
-def in_columns(structure: Structure, area: QRectF, unit_share: float) -> Layout:
-    """A column for each layer, with the constants below. Units take `unit_share` of the width."""
+def in_columns(
+    structure: Structure, area: QRectF, unit_share: float, packed: dict[int, float] | None = None
+) -> Layout:
+    """A column for each layer, with the constants below. Units take `unit_share` of the width.
+
+    `packed` gives the widths of layers that are to be packed whatever their size.
+    """
+    packed = packed or {}
     count, units = len(structure.sizes), len(structure.ids)
     biased = np.unique(structure.layer_of[structure.targets[structure.sources == CONSTANT]])
     height = area.height() - theme.px(CONSTANT_SIZE + 8) * bool(len(biased))
     is_packed = np.array(structure.sizes) * theme.px(LEAST_PITCH) > height
+    is_packed[list(packed)] = True
     tallest = max(np.array(structure.sizes)[~is_packed], default=1)
     side = min(theme.px(LARGEST_UNIT), 0.8 * height / tallest, unit_share * area.width() / count)
     widths = np.where(is_packed, min(0.55 * area.width() / count, 0.5 * height), side)
+    widths[list(packed)] = list(packed.values())
     gap = (area.width() - widths.sum()) / (count - 1)
     columns = area.left() + np.cumsum(widths + gap) - widths / 2 - gap
     centres, sizes = np.zeros((units, 2)), np.full(units, side)
@@ -144,6 +158,7 @@ def in_columns(structure: Structure, area: QRectF, unit_share: float) -> Layout:
         sizes,
         np.full((count, 2), np.nan),
         columns,
+        widths,
         np.flatnonzero(np.append(False, ~is_packed.repeat(structure.sizes))),
         np.empty(0, dtype=np.int64),
         packs,
@@ -151,7 +166,7 @@ def in_columns(structure: Structure, area: QRectF, unit_share: float) -> Layout:
     bottom = min(
         area.bottom(), (centres[1:, 1] + sizes[1:] / 2).max() + 0.5 * side + theme.px(CONSTANT_SIZE)
     )
-    _place_links(layout, is_packed, widths, gap, middle, height, bottom)
+    _place_links(layout, is_packed, gap, middle, height, bottom)
     return layout
 
 
@@ -175,13 +190,12 @@ def _packed(
 def _place_links(
     layout: Layout,
     is_packed: np.ndarray,
-    widths: Floats,
     gap: float,
     middle: float,
     height: float,
     bottom: float,
 ) -> None:
-    structure, lines = layout.structure, [layout.lines]
+    structure, widths, lines = layout.structure, layout.widths, [layout.lines]
     for layer in range(1, len(structure.sizes)):
         first, end = np.searchsorted(structure.targets, structure.starts[layer : layer + 2])
         links, x = np.arange(first, end), layout.columns[layer] - widths[layer] / 2 - gap / 2
@@ -212,7 +226,7 @@ def _matrix(
     cells = np.full((-(-shape[0] // down), -(-shape[1] // across)), -1)
     cells[rows[::-1] // down, columns[::-1] // across] = links[::-1]
     width, height = min(width, theme.px(16) * shape[1]), min(height, theme.px(16) * shape[0])
-    return Grid(QRectF(x - width / 2, y - height / 2, width, height), cells)
+    return Grid(QRectF(x - width / 2, y - height / 2, width, height), cells, "weights", layer)
 
 
 def is_cascade(structure: Structure) -> bool:
@@ -251,6 +265,7 @@ def as_ladder(structure: Structure, area: QRectF) -> Layout:
         sizes,
         constants,
         centres[structure.starts[:-1], 0],
+        sizes[structure.starts[:-1]],
         tiles,
         lines,
         is_ladder=True,

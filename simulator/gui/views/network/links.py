@@ -25,6 +25,8 @@ def levels_of(weights: Floats) -> Ints:
 
 def widest(layout: Layout) -> int:
     """The width of the largest weight: less where links are many."""
+    if layout.geometry and len(layout.lines) == 0:
+        return theme.px(2)  # they end on pixels
     return theme.px(int(np.clip(64 / np.sqrt(len(layout.lines) + 1), 4, 12)))
 
 

@@ -12,8 +12,8 @@ from simulator.experiment.stepping import Grain
 from simulator.gui import theme
 from simulator.gui.focus import Frame, Part
 from simulator.gui.symbols import Names
+from simulator.gui.views.network import cones, links, units, values
 from simulator.gui.views.network import flow as flows
-from simulator.gui.views.network import links, units, values
 from simulator.gui.views.network.layout import Layout
 from simulator.gui.views.network.responses import Responses
 from simulator.gui.views.shading import unit_name
@@ -50,8 +50,11 @@ def paint(painter: QPainter, picture: Picture, progress: float) -> None:
         marked += [flow.links] * (frame.cursor.grain is Grain.UNIT)
     haloed = np.concatenate([np.empty(0, dtype=np.int64), *marked])[:_MOST_LIT]
     lit: Ints | None
+    apex = cones.apex_of(layout, focus)
     if focus.lit:
         lit = haloed
+    elif apex:
+        lit = None
     elif isinstance(focus.hovered, int) and structure.position(focus.hovered):
         lit = links_of(structure, focus.hovered)
     else:
@@ -67,11 +70,14 @@ def paint(painter: QPainter, picture: Picture, progress: float) -> None:
         units.draw_rails(painter, layout)
     draw(layout.lines, dimmed=lit is not None)
     units.draw_grids(painter, layout, responses)
+    if apex:
+        cones.draw_cone(painter, layout, apex)
     if lit is not None and len(lit) <= _MOST_LIT:
         draw(lit)
     if len(haloed):
         _draw_link_halos(painter, layout, haloed, weights[structure.entries[haloed]])
         draw(haloed)
+        cones.mark_weights(painter, structure, layout.matrices if layout.geometry else [], haloed)
     if flow:
         flows.draw_pulses(painter, layout, flow)
     units.draw_units(painter, layout, responses)
@@ -91,7 +97,7 @@ def _draw_link_halos(painter: QPainter, layout: Layout, chosen: Ints, weights: F
     for controls, level in zip(layout.controls(chosen).tolist(), levels, strict=True):
         own = links.pen_for(links.Look(level), links.widest(layout)).widthF()
         width = (links.dot_size(layout) if layout.is_ladder else own) + theme.px(
-            6 if len(chosen) < 8 else 2
+            6 if len(chosen) < 8 else 1 if layout.geometry else 2
         )
         painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap))
         if layout.is_ladder:
@@ -130,11 +136,14 @@ def about(picture: Picture, part: Part | None) -> list[str]:
             if frame.hides_result and layer
             else significant(picture.responses.example[position])
         )
+        geometry, row = picture.layout.geometry, picture.responses.row
+        name = name or (geometry.place_of(position) if geometry else "")
         return [
             f"{symbol}: {name}" if name not in ("", symbol) else symbol,
             f"{structure.activations[layer - 1]}, {counted(fan_in, 'weight')}"
             if layer
             else "Input",
-            f"{value} for example {picture.responses.row + 1:,}",
+            f"{value} for " + ("the drawing" if row is None else f"example {row + 1:,}"),
+            *cones.about(picture.layout, position),
         ]
     return []

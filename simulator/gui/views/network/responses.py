@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 
 from simulator.arrays import Floats
 from simulator.data.dataset import TRAIN
 from simulator.engine import measures
+from simulator.engine.network import Network
 from simulator.gui import theme
 from simulator.gui.focus import Frame
-from simulator.gui.views.network.layout import Layout
+from simulator.gui.views.network.layout import Grid, Layout
 from simulator.gui.views.shading import centred, grid_side, shaded
 
 _STRENGTH = 0.85
@@ -24,7 +25,7 @@ class Responses(NamedTuple):
     packs: list[QImage]
     matrices: list[tuple[QImage, float]]  # each with the weight that has the full colour
     example: Floats  # each unit's output for `row`
-    row: int
+    row: int | None  # None for the drawing
 
 
 def example_row(frame: Frame) -> int:
@@ -38,11 +39,21 @@ def example_row(frame: Frame) -> int:
     return int(rows[0 if frame.status.running else moment.next_rows[0]])
 
 
+def drawing_of(frame: Frame) -> Floats | None:
+    """The pad's drawing as a row of points, unless an example is pointed at or stepped through."""
+    drawing = frame.focus.drawing
+    if frame.cursor or frame.focus.row is not None or drawing is None:
+        return None
+    return np.array([drawing]) if len(drawing) == len(frame.moment.data.axes) else None
+
+
 def responses_of(frame: Frame, layout: Layout) -> Responses:
     moment, plane, row = frame.moment, frame.plane, example_row(frame)
     data, structure, tiles, curves = moment.data, moment.structure, None, None
     every = np.arange(len(structure.ids))
-    example = measures.respond(moment.network, data.inputs_for(data.points[[row]]), every).out[:, 0]
+    drawing = drawing_of(frame)
+    point = data.points[[row]] if drawing is None else drawing
+    example = measures.respond(moment.network, data.inputs_for(point), every).out[:, 0]
     if len(data.axes) > _MOST_INPUTS or len(layout.tiles) == 0:
         tiles = (
             theme.image(_by_layer(frame, example)[layout.tiles, None])
@@ -67,9 +78,11 @@ def responses_of(frame: Frame, layout: Layout) -> Responses:
     packs = []
     if layout.packs:
         pixels = np.append(_by_layer(frame, example), theme.signed(np.zeros(1)))
+        if data.picture:  # the padding is no part of the image
+            pixels[1 + len(data.axes) : structure.starts[1]] = QColor(theme.colours.border).rgb()
         packs = [theme.image(pixels[pack.cells]) for pack in layout.packs]
-    matrices = [_matrix_image(frame, matrix.cells) for matrix in layout.matrices]
-    return Responses(tiles, curves, packs, matrices, example, row)
+    matrices = weight_images(moment.network, layout.matrices)
+    return Responses(tiles, curves, packs, matrices, example, row if drawing is None else None)
 
 
 def _by_layer(frame: Frame, out: Floats) -> np.ndarray:
@@ -82,8 +95,11 @@ def _by_layer(frame: Frame, out: Floats) -> np.ndarray:
     return np.concatenate([theme.signed(np.ones(1)), *pixels])
 
 
-def _matrix_image(frame: Frame, links: np.ndarray) -> tuple[QImage, float]:
-    network = frame.moment.network
-    weights = np.where(links >= 0, network.weights[network.structure.entries[links]], 0.0)
-    limit = float(np.abs(weights).max()) or 1.0
-    return theme.image(theme.signed(weights / limit)), limit
+def weight_images(network: Network, grids: list[Grid]) -> list[tuple[QImage, float]]:
+    """Each with the weight that has the full colour, which is the largest in its layer."""
+    entries, limits = network.structure.entries, dict[int, float]()
+    weights = [np.where(g.cells >= 0, network.weights[entries[g.cells]], 0.0) for g in grids]
+    for grid, values in zip(grids, weights, strict=True):
+        limits[grid.layer] = max(limits.get(grid.layer, 0.0), float(np.abs(values).max()))
+    scales = [limits[grid.layer] or 1.0 for grid in grids]
+    return [(theme.image(theme.signed(w / s)), s) for w, s in zip(weights, scales, strict=True)]

@@ -22,6 +22,8 @@ def square(layout: Layout, position: int, grown: float = 0.0) -> QRectF:
 
 def name_room(moment: Moment, layer: int) -> float:
     """The width beside the input or the output layer for its units' names."""
+    if layer == 0 and moment.data.picture:
+        return 0
     positions = moment.structure.layer(layer)[:64]
     metrics = QFontMetricsF(theme.font(theme.BODY))
     widest = max(metrics.horizontalAdvance(unit_name(moment, unit)) for unit in positions)
@@ -72,16 +74,21 @@ def _draw_curve(painter: QPainter, box: QRectF, values: np.ndarray) -> None:
 
 def draw_grids(painter: QPainter, layout: Layout, responses: Responses) -> None:
     painter.save()
+    painter.setPen(QPen(QColor(theme.colours.border), 1))
+    painter.drawLines(layout.wires)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setFont(theme.font(theme.SMALL))
     captions = [""] * len(layout.packs) + [
-        f"weights\n±{significant(limit, 2)}" for _, limit in responses.matrices
+        grid.caption and f"{grid.caption}\n±{significant(limit, 2)}"
+        for grid, (_, limit) in zip(layout.matrices, responses.matrices, strict=True)
     ]
     images = responses.packs + [image for image, _ in responses.matrices]
     for grid, image, caption in zip(layout.packs + layout.matrices, images, captions, strict=True):
         painter.drawImage(grid.rect, image)
-        painter.setPen(QPen(QColor(theme.colours.border if caption else theme.colours.muted), 1))
+        painter.setPen(
+            QPen(QColor(theme.colours.faint if grid.layer else theme.colours.muted), 1)
+        )
         painter.drawRect(grid.rect)
         painter.setPen(QColor(theme.colours.muted))
         below = QRectF(grid.rect.center().x() - 99, grid.rect.bottom() + 3, 198, 99)

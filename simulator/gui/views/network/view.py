@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from simulator.engine.network import Structure
 from simulator.experiment import edits
+from simulator.experiment.images.maps import Geometry, geometry_of
 from simulator.experiment.stepping import Grain
 from simulator.gui import theme
 from simulator.gui.focus import Frame
@@ -18,7 +19,7 @@ from simulator.gui.lab import Lab
 from simulator.gui.live import Job
 from simulator.gui.views.base import Slot, View
 from simulator.gui.views.callout import draw_callout
-from simulator.gui.views.network import headings, layout, links, painting, units
+from simulator.gui.views.network import headings, layout, links, maps, painting, units
 from simulator.gui.views.network.flow import draw_band
 from simulator.gui.views.network.handling import Handling
 from simulator.gui.views.network.responses import responses_of
@@ -32,8 +33,14 @@ _HOP, _SWEEP = 350, 850  # milliseconds for one step's pulses, and for a whole e
 
 @lru_cache(maxsize=4)
 def _layout_for(
-    structure: Structure, area: tuple[float, ...], for_values: bool, scale: float
+    structure: Structure,
+    geometry: Geometry | None,
+    area: tuple[float, ...],
+    for_values: bool,
+    scale: float,
 ) -> layout.Layout:
+    if geometry:
+        return maps.as_maps(geometry, QRectF(*area))
     if layout.is_cascade(structure):
         return layout.as_ladder(structure, QRectF(*area))
     return layout.in_columns(structure, QRectF(*area), 0.36 if for_values else 0.5)
@@ -98,7 +105,9 @@ class NetworkView(View):
         area = (left + 2, top, width, max(self.height() * self.zoom - top - bottom, 60))
 
         def picture() -> painting.Picture:
-            placed = _layout_for(moment.structure, area, frame.focus.show_values, theme.scale)
+            placed = _layout_for(
+                moment.structure, geometry_of(moment), area, frame.focus.show_values, theme.scale
+            )
             if frame.cursor:
                 frame.cursor.trace.example(frame.cursor.step.example)  # cached for painting
             return painting.Picture(frame, placed, responses_of(frame, placed), saliency_of(frame))
@@ -171,6 +180,10 @@ class NetworkView(View):
         structure, used = placed.structure, 0.0
         if len(placed.lines):
             used = links.draw_scale(painter, placed, footer, self.picture.saliency is not None)
+        elif placed.geometry and self.picture:
+            used = maps.draw_subject(
+                painter, self.picture.frame.moment, self.picture.responses.row, footer
+            )
         text = counted(structure.weight_count, "weight")
         if structure.link_count != structure.weight_count:
             text = f"{counted(structure.link_count, 'link')}, {text}"
