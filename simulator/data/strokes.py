@@ -30,7 +30,7 @@ def manner_of(data: Dataset) -> Manner:
     rows = rows[: max(len(rows) - picture.virtual, 1)]
     points = data.points[rows[:: 1 + len(rows) // _SAMPLE]]
     ink = np.clip(picture.squares(points), 0, 1)
-    extents = np.maximum(*(_span((ink > _INKED).any(axis=axis)) for axis in (1, 2)))
+    extents = np.maximum(*(_span(ink.max(axis=axis) > _INKED) for axis in (1, 2)))
     framed = np.pad(ink, ((0, 0), (1, 1), (1, 1)))
     outline = np.hypot(np.diff(framed, axis=1)[:, :, 1:], np.diff(framed, axis=2)[:, 1:]).sum()
     thickness = 2 * ink.sum() / max(outline, 1e-9)  # a stroke's area over half its outline

@@ -85,7 +85,7 @@ class Geometry:
 def geometry_of(moment: Moment) -> Geometry | None:
     """None unless the inputs are an image. It is the same object while the links are the same."""
     picture = moment.data.picture
-    return picture and _geometry(moment.structure, picture.side, moment.settings.stack)
+    return _geometry(moment.structure, picture.side, moment.settings.stack) if picture else None
 
 
 @lru_cache(maxsize=8)

@@ -8,6 +8,7 @@ from simulator.experiment.settings.declare import Effect, setting
 
 HIDDEN_UNITS = {
     "tanh": "tanh",
+    "scaled-tanh": "1.7159 tanh(2a/3)",
     "sigmoid": "Sigmoid",
     "relu": "ReLU",
     "linear": "Linear",

@@ -36,6 +36,11 @@ _OPEN = ("Data", "Network", HINTS, "Training")
 _FIELD = 88  # the width of a control beside its label
 
 
+def _group(key: str) -> str:
+    """The penalty belongs to the learning rule, but is shown with the other hints."""
+    return HINTS if key == "hint" else SPECS[key].group
+
+
 class Field(NamedTuple):
     row: QWidget
     editor: Editor
@@ -110,7 +115,7 @@ class Sidebar(Live):
             editor.widget.setFixedWidth(theme.px(_FIELD))
             content = row(title, editor.widget, gap=2)
         field = Field(holding(column(content, problem, gap=2)), editor, problem)
-        section = self.sections[spec.group]
+        section = self.sections[_group(key)]
         (section.rare if spec.rare else section.usual).addWidget(field.row)
         problem.hide()
         field.row.hide()
@@ -123,7 +128,7 @@ class Sidebar(Live):
         if field := self.fields.get(message.about):
             field.problem.setText(message.text)
             field.problem.show()
-            self.sections[SPECS[message.about].group].open(SPECS[message.about].rare)
+            self.sections[_group(message.about)].open(SPECS[message.about].rare)
             self.scroller.ensureWidgetVisible(field.row)
 
     def _forget(self) -> None:

@@ -46,7 +46,8 @@ class StageEditor(QWidget):
         grid.setHorizontalSpacing(theme.px(3))
         grid.setVerticalSpacing(0)
         for place, (key, (title, tip, least)) in enumerate(_NUMBERS.items()):
-            box = self.numbers[key] = Number(minimum=least, maximum=9999, keyboardTracking=False)
+            box = self.numbers[key] = Number(minimum=least, maximum=9999)
+            box.setKeyboardTracking(False)
             box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             box.setMinimumWidth(1)
             explain(box, f"{title} of {where}", tip)

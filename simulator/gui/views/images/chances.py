@@ -50,7 +50,9 @@ class Chances(Canvas):
     def _draw(self, painter: QPainter) -> None:
         colours, line = theme.colours, theme.px(_LINE)
         painter.setPen(QColor(colours.muted))
-        write(painter, QRectF(0, self.row_box(0).top() - line, self.width(), line), self._title, LEFT)
+        write(
+            painter, QRectF(0, self.row_box(0).top() - line, self.width(), line), self._title, LEFT
+        )
         for number, reading in enumerate(self.readings):
             self._draw_row(painter, number, reading)
         bars = self._bars(len(self.readings) - 1)
@@ -58,7 +60,9 @@ class Chances(Canvas):
         painter.setFont(theme.font(theme.SMALL))
         pitch = bars.width() / len(self._classes)
         for place, name in enumerate(self._classes if pitch >= theme.px(8) else ()):
-            write(painter, QRectF(bars.left() + place * pitch, bars.bottom() + 3, pitch, line), name)
+            write(
+                painter, QRectF(bars.left() + place * pitch, bars.bottom() + 3, pitch, line), name
+            )
 
     def _draw_row(self, painter: QPainter, number: int, reading: Reading) -> None:
         colours, box, bars = theme.colours, self.row_box(number), self._bars(number)
@@ -66,10 +70,14 @@ class Chances(Canvas):
             painter.fillRect(box, colours.accent_wash)
         painter.setFont(theme.font(theme.SMALL))
         painter.setPen(QColor(colours.text))
-        write(painter, QRectF(4, box.top(), max(bars.left() - 4, 0), box.height()), reading.name, LEFT)
+        write(
+            painter, QRectF(4, box.top(), max(bars.left() - 4, 0), box.height()), reading.name, LEFT
+        )
         pitch = bars.width() / len(self._classes)
         for place, value in enumerate(np.clip(reading.values, 0, 1).tolist()):
-            track = QRectF(bars.left() + (place + 0.1) * pitch, bars.top(), 0.8 * pitch, bars.height())
+            track = QRectF(
+                bars.left() + (place + 0.1) * pitch, bars.top(), 0.8 * pitch, bars.height()
+            )
             painter.fillRect(track, theme.faded(colours.faint, 0.22))
             track.setTop(track.bottom() - value * track.height())
             painter.fillRect(track, colours.accent if place == reading.choice else colours.muted)

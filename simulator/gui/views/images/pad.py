@@ -56,7 +56,10 @@ class Pad(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not (self.strokes and event.buttons() & Qt.MouseButton.LeftButton):
             return
-        at, stroke = (event.position() - self.paper.topLeft()) / self.paper.width(), self.strokes[-1]
+        at, stroke = (
+            (event.position() - self.paper.topLeft()) / self.paper.width(),
+            self.strokes[-1],
+        )
         x, y = np.clip((at.x(), at.y()), 0, 1).tolist()
         is_further = not stroke or np.hypot(x - stroke[-1][0], y - stroke[-1][1]) >= _LEAST_STEP
         if not stroke or (is_further and sum(map(len, self.strokes)) < _MOST_POINTS):
@@ -83,7 +86,7 @@ class Pad(QWidget):
             painter.setPen(pen)
             painter.setClipRect(paper)
             for stroke in self.strokes:
-                points = [paper.topLeft() + paper.width() * QPointF(*point) for point in stroke]
+                points = [paper.topLeft() + QPointF(*point) * paper.width() for point in stroke]
                 painter.drawPoint(points[0])
                 painter.drawPolyline(QPolygonF(points))
 

@@ -1,12 +1,11 @@
 """Networks racing on the same images, with Le Cun's published figures beside ours."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QWidget
 
 from simulator.arrays import Floats
 from simulator.data.dataset import TEST
@@ -69,7 +68,9 @@ def lanes_of(snapshot: Snapshot, with_test: bool) -> list[Lane]:
         is_his = LE_CUN.get(name) == moments[0].settings.layers
         paper, structure = PUBLISHED_ACCURACY[name] if is_his else np.nan, moments[0].structure
         sizes = structure.link_count, structure.weight_count
-        lanes.append(Lane(name, [run.number for run in runs], epochs, accuracy, *sizes, paper, unseen))
+        lanes.append(
+            Lane(name, [run.number for run in runs], epochs, accuracy, *sizes, paper, unseen)
+        )
     return lanes
 
 
@@ -114,7 +115,9 @@ class DigitRaceView(Chart):
                 line.clear()
             published = [100 * lane.paper] if lane and lane.paper > 0 else []
             mark.setData([last * _PAPER_AT] * len(published), published)
-        self._divider.setData(np.full(2 * has_paper, 1.025 * last), np.array([0, 102][: 2 * has_paper]))
+        self._divider.setData(
+            np.full(2 * has_paper, 1.025 * last), np.array([0, 102][: 2 * has_paper])
+        )
         repeats = comparison.study.repeats
         self.say(
             "Solid marks: the paper's figures, on its own digits." * has_paper,

@@ -108,7 +108,9 @@ def _place_kernels(
     places = slots(gap, len(above), -(-len(above) // len(middles)))
     title = "weights" if kernels.stage.kind == FULL else kernels.title.replace(" ", "\n")
     grids, strips, strip = [], [], min(theme.px(5), pitch / 10)
-    for links, biases, slot in zip(kernels.links, layout.geometry.biases(layer), places, strict=True):
+    for links, biases, slot in zip(
+        kernels.links, layout.geometry.biases(layer), places, strict=True
+    ):
         slot = _inset(slot, 1, 3).adjusted(0, 0, 0, -1.4 * strip)
         cells = picture_of(links, slot.width(), slot.height())
         grids.append(Grid(fitted(slot, cells.shape, theme.px(15)), cells, layer=layer))
@@ -153,7 +155,7 @@ def draw_subject(painter: QPainter, moment: Moment, row: int | None, area: QRect
     painter.setFont(theme.font(theme.SMALL))
     painter.setPen(QColor(theme.colours.muted))
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
-    left = painter.fontMetrics().horizontalAdvance(text) + theme.px(12)
+    left: float = painter.fontMetrics().horizontalAdvance(text) + theme.px(12)
     if area.width() < left + theme.px(250):
         return left
     ramp = QRectF(left + theme.px(10), area.center().y() - theme.px(4), theme.px(56), theme.px(8))

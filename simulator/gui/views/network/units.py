@@ -86,9 +86,7 @@ def draw_grids(painter: QPainter, layout: Layout, responses: Responses) -> None:
     images = responses.packs + [image for image, _ in responses.matrices]
     for grid, image, caption in zip(layout.packs + layout.matrices, images, captions, strict=True):
         painter.drawImage(grid.rect, image)
-        painter.setPen(
-            QPen(QColor(theme.colours.faint if grid.layer else theme.colours.muted), 1)
-        )
+        painter.setPen(QPen(QColor(theme.colours.faint if grid.layer else theme.colours.muted), 1))
         painter.drawRect(grid.rect)
         painter.setPen(QColor(theme.colours.muted))
         below = QRectF(grid.rect.center().x() - 99, grid.rect.bottom() + 3, 198, 99)
