@@ -114,6 +114,9 @@ def _train(parser: ArgumentParser) -> None:
 def _predict(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a saved experiment (.plab)")
     parser.add_argument("table", type=Path, metavar="TABLE", help="rows with the input columns")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--ahead", type=_count, metavar="N", help="forecast the N steps after the table's end")
+    add("--code", action="store_true", help="print the narrowest hidden layer's outputs")
 
 
 def _inspect(parser: ArgumentParser) -> None:
@@ -138,7 +141,11 @@ def _export(parser: ArgumentParser) -> None:
 
 COMMANDS: dict[str, tuple[str, str, Callable[[ArgumentParser], None]]] = {
     "train": (f"{_SOURCE} [--save FILE] [--json]", "Train without a window.", _train),
-    "predict": ("FILE TABLE", "Print a saved network's answers as CSV.", _predict),
+    "predict": (
+        "FILE TABLE [--ahead N | --code]",
+        "Print a saved network's answers as CSV.",
+        _predict,
+    ),
     "inspect": ("TABLE [--json]", "Show how a table is read.", _inspect),
     "lessons": ("[--check [ID ...]] [--json]", "List the lessons, or test their claims.", _lessons),
     "export": (

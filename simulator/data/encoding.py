@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from simulator.arrays import Floats, Ints
-from simulator.data.limits import MAX_CELLS
+from simulator.data.chronology import chronology
+from simulator.data.delay_line import held, windows
+from simulator.data.limits import MAX_CELLS, MAX_WINDOW
 from simulator.data.phrases import counted, listed, quoted
 from simulator.data.spelling import is_number
-from simulator.data.table import LARGEST, NO_LABEL, NUMBER, Column, Table, match_key
+from simulator.data.table import LARGEST, NO_LABEL, NUMBER, Column, Table, match_key, number_label
 from simulator.errors import InputError
 
 UNSEEN = -2
@@ -26,6 +29,7 @@ class Coding:
     scale: float = 1.0
     labels: tuple[str, ...] = ()
     commonest: int = 0  # the label that fills a gap among categories
+    marker: float | None = None  # a number that stands for a gap
 
     @property
     def width(self) -> int:
@@ -35,7 +39,8 @@ class Coding:
         """A column's numbers as the network sees them; NaN for a gap."""
         if column.kind != NUMBER:
             raise InputError(_why_not_numbers(column))
-        return (column.values - self.offset) / self.scale
+        scaled = (column.values - self.offset) / self.scale
+        return np.where(column.values == self.marker, np.nan, scaled) if self.marker else scaled
 
     def indices(self, column: Column) -> Ints:
         """Each cell's place in `labels`, or NO_LABEL for a gap, or UNSEEN."""
@@ -49,24 +54,35 @@ class Coding:
         return in_range and 0 <= self.commonest < self.width
 
 
+def number_coding(name: str, present: Floats | Ints) -> Coding:
+    """To mean 0 and variance 1."""
+    if present.min() == present.max():  # rounding can leave a constant a tiny deviation
+        return Coding(name, float(present[0]))
+    return Coding(name, float(present.mean()), float(present.std()) or 1.0)
+
+
 @dataclass(frozen=True)
 class Encoding:
     columns: tuple[str, ...]  # all of the training table's, to match others by position
     inputs: tuple[Coding, ...]
-    targets: tuple[Coding, ...]
+    targets: tuple[Coding, ...]  # none for an auto-associator
     has_header: bool = True
+    window: int = 0  # for a forecast, how many earlier rows of the inputs the network reads
+    caption: str = ""  # a column that the network never sees: a forecast's time, or a class
 
     @property
     def classes(self) -> tuple[str, ...]:
         """Empty for regression."""
-        return self.targets[0].labels
+        return self.targets[0].labels if self.targets else ()
 
     @property
     def width(self) -> int:
-        return sum(coding.width for coding in self.inputs)
+        return sum(coding.width for coding in self.inputs) * (self.window or 1)
 
     def points(self, table: Table) -> tuple[Floats, tuple[str, ...]]:
         """The network's inputs for every row of a table, and notices about how they were made."""
+        if self.window:
+            return self._windows(table)
         columns = self.find(table, self.inputs)
         self._check_cells(table.rows)
         points = np.zeros((table.rows, self.width))
@@ -79,6 +95,31 @@ class Encoding:
                 points[:, start] = np.where(column.gaps, 0.0, coding.scaled(column))
             start += coding.width
         return points, tuple(notices)
+
+    def in_time(self, table: Table) -> tuple[Floats, tuple[str, ...]]:
+        """The scaled inputs [step, column] with NaN for a gap, and notices."""
+        columns = self.find(table, self.inputs)
+        self._check_cells(table.rows)
+        order, notices = chronology(self.caption_in(table), table.rows)
+        values = np.column_stack(list(map(Coding.scaled, self.inputs, columns)))[order]
+        return values, (*notices, *_held_notices(self.inputs, values))
+
+    def order_of(self, table: Table) -> Ints:
+        return chronology(self.caption_in(table), table.rows).order
+
+    def caption_in(self, table: Table) -> Column | None:
+        names = [match_key(name) for name in self._names_for(table)]
+        wanted = match_key(self.caption)
+        return table.columns[names.index(wanted)] if wanted and wanted in names else None
+
+    def _windows(self, table: Table) -> tuple[Floats, tuple[str, ...]]:
+        values, notices = self.in_time(table)
+        taps = windows(held(values), self.window)[np.argsort(self.order_of(table))]
+        start = (
+            f"Each row is forecast from the {self.window:,} before it. The training mean stands in"
+            " for what came before the first."
+        )
+        return taps.reshape(table.rows, -1), (*self._unused_notices(table), *notices, start)
 
     def find(self, table: Table, codings: tuple[Coding, ...]) -> list[Column]:
         """A table's columns for some of the inputs or targets."""
@@ -102,10 +143,14 @@ class Encoding:
         return True
 
     def is_sound(self) -> bool:
-        codings = self.inputs + self.targets
+        codings = self.inputs if self.window else self.inputs + self.targets
         class_counts = [len(coding.labels) for coding in self.targets]
+        are_numbers = not any(coding.labels for coding in self.inputs)
+        leads_inputs = self.targets and self.targets == self.inputs[: len(self.targets)]
         return (
-            bool(self.inputs and self.targets)
+            bool(self.inputs and (are_numbers or self.targets))
+            and (not self.window or bool(are_numbers and leads_inputs))
+            and 0 <= self.window <= MAX_WINDOW
             and all(coding.is_sound() for coding in codings)
             and len({coding.name for coding in codings} & set(self.columns)) == len(codings)
             and (not any(class_counts) or (len(class_counts) == 1 and class_counts[0] > 1))
@@ -118,7 +163,7 @@ class Encoding:
         inputs = tuple(coding.name for coding in self.inputs)
         if table.has_header and set(map(match_key, inputs)) <= set(map(match_key, table.names)):
             return table.names
-        targets = {coding.name for coding in self.targets}
+        targets = {coding.name for coding in self.targets} - set(inputs)
         without_targets = tuple(name for name in self.columns if name not in targets)
         for names in (self.columns, without_targets, inputs):
             if len(names) == len(table.columns):
@@ -142,9 +187,10 @@ class Encoding:
     def _check_cells(self, rows: int) -> None:
         if rows * self.width > MAX_CELLS:
             widest = max(self.inputs, key=lambda coding: coding.width)
+            fewer = f"ignore a column: {quoted(widest.name)} makes {widest.width:,}"
             raise InputError(
                 f"{rows:,} rows of {self.width:,} inputs are more than {MAX_CELLS:,} numbers. Use "
-                f"fewer rows, or ignore a column: {quoted(widest.name)} makes {widest.width:,}."
+                f"fewer rows, or {'a shorter window' if self.window else fewer}."
             )
 
 
@@ -168,6 +214,16 @@ def _gap_notices(columns: list[Column]) -> list[str]:
         return []
     gaps = counted(sum(column.missing for column in columns), "gap")
     return [f"Filled {gaps} in {listed(names)} with the training rows' mean or commonest value."]
+
+
+def _held_notices(codings: tuple[Coding, ...], values: Floats) -> Iterator[str]:
+    for coding, gaps in zip(codings, np.isnan(values).sum(axis=0).tolist(), strict=True):
+        marked = f", counting {number_label(coding.marker)} as one" if coding.marker else ""
+        if gaps:
+            yield (
+                f"{quoted(coding.name)} has {counted(gaps, 'gap')}{marked}. In the window, the last"
+                " value before a gap fills it."
+            )
 
 
 def _why_not_numbers(column: Column) -> str:

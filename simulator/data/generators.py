@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simulator.arrays import Bools, Floats, Ints
 from simulator.data.dataset import TRAIN, Axis, Dataset, class_targets
+from simulator.data.delay_line import tap_names
+from simulator.data.reproduction import reproducing
 from simulator.data.split import split
 from simulator.notation import subscript
 
@@ -33,6 +35,7 @@ class Request:
 
 
 Sample = tuple[Floats, Floats | Ints]  # points, and whole-number labels or real targets
+PATTERN, PATTERN_STEPS = np.array([0.4, 0.8, 1.2, -1.2]), 20
 
 
 class Generator(NamedTuple):
@@ -43,6 +46,8 @@ class Generator(NamedTuple):
     scale: float = 1.0  # of the inputs: the network is given them divided by this
     names: tuple[str, ...] = ()  # of the inputs, where they are not just numbered
     mislabelled: float = 0.0  # the share of the training examples put in the other class
+    classes: tuple[str, ...] = ()  # their names, where they are not just numbered
+    encodes: bool = False  # the targets are the inputs
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -157,6 +162,33 @@ def _irrelevant(signals: int = 3, noises: int = 7) -> Generator:
     return _function("Irrelevant inputs", truth, 3**0.5, len(names))._replace(names=tuple(names))
 
 
+def _unlabelled(label: str, points: Callable[[Request], Floats], **more: Any) -> Generator:
+    def sample(request: Request) -> Sample:
+        drawn = points(request)
+        return drawn, drawn[:, 0]
+
+    return Generator(label, sample, encodes=True, **more)
+
+
+def cloud(request: Request) -> Floats:
+    spread = request.random.normal(size=(request.points, 2)) * (1.0, 0.35)
+    return request.jitter(spread @ np.array([[0.8, 0.6], [-0.6, 0.8]]))
+
+
+def arch(request: Request) -> Floats:
+    angle = request.random.uniform(-1.7, 1.7, request.points)
+    return request.jitter(_polar(1.6, angle) - (0.0, 0.9))
+
+
+def pattern(request: Request) -> Sample:
+    """A ramp up and a drop, or the same backwards, at any time in a window of noise."""
+    labels, signals = request.labels(), np.zeros((request.points, PATTERN_STEPS))
+    starts = request.random.integers(PATTERN_STEPS - len(PATTERN) + 1, size=(request.points, 1))
+    shapes = np.where(labels[:, None], PATTERN, PATTERN[::-1])
+    np.put_along_axis(signals, starts + np.arange(len(PATTERN)), shapes, axis=1)
+    return request.jitter(signals), labels
+
+
 GENERATORS = {
     "and": Generator("AND", _gate(0, 0, 0, 1), ()),
     "or": Generator("OR", _gate(0, 1, 1, 1), ()),
@@ -179,6 +211,15 @@ GENERATORS = {
     "monks-1": _monks(1, lambda a: (a[0] == a[1]) | (a[4] == 0)),
     "monks-2": _monks(2, lambda a: (a == 0).sum(axis=0) == 2),
     "monks-3": _monks(3, lambda a: (a[4] == 2) & (a[3] == 0) | (a[4] != 3) & (a[1] != 2), 0.05),
+    "cloud": _unlabelled("Correlated cloud", cloud),
+    "arch": _unlabelled("Arch", arch),
+    "encoder": _unlabelled("One of eight", lambda _: np.eye(8), uses=()),
+    "pattern": Generator(
+        "Pattern in time",
+        pattern,
+        names=tuple(tap_names("x", PATTERN_STEPS)),
+        classes=("Backwards", "Forwards"),
+    ),
 }
 
 
@@ -193,15 +234,17 @@ def generate(key: str, request: Request, validation: float, seed: int) -> Datase
         rows = request.random.permutation(np.flatnonzero(membership == TRAIN))
         labels[rows[: round(generator.mislabelled * len(rows))]] ^= 1
     named = tuple(Axis(name) for name in generator.names)
-    return Dataset(
+    classes = generator.classes or tuple(str(label + (count > 2)) for label in range(count))
+    data = Dataset(
         name=generator.label,
         points=points / generator.scale,
         targets=class_targets(labels, count) if classify else answers[:, None].astype(np.float64),
         membership=membership,
         axes=named or numbered_axes("x", points.shape[1], generator.scale),
         outputs=numbered_axes("y", count if classify and count > 2 else 1),
-        classes=tuple(str(label + (count > 2)) for label in range(count)) if classify else (),
+        classes=classes if classify else (),
     )
+    return reproducing(data) if generator.encodes else data
 
 
 def numbered_axes(letter: str, count: int, scale: float = 1.0) -> tuple[Axis, ...]:

@@ -7,6 +7,7 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000  # as read, and again once categories are one-hot: 400 MB of float64
 MAX_BYTES = 500_000_000  # after decompression
 MAX_CLASSES = 1_000
+MAX_WINDOW = 2_000
 
 
 def check_size(rows: int, columns: int) -> None:

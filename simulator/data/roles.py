@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from simulator.data.chronology import tells_time
 from simulator.data.limits import MAX_CLASSES
 from simulator.data.phrases import listed, quoted
 from simulator.data.table import CATEGORY, DATE, NUMBER, TEXT, Column, Table
 from simulator.errors import InputError
 
-Task = Literal["auto", "classify", "regress"]
+Task = Literal["auto", "classify", "regress", "encode", "forecast"]
 
 _ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|#|n[or]\.?|row([ _.]?(no|number|names?))?"
@@ -25,6 +26,7 @@ class Roles(NamedTuple):
     inputs: list[Column]
     targets: list[Column]
     notices: list[str]
+    caption: str = ""  # see Encoding
 
 
 def assign_roles(
@@ -41,9 +43,14 @@ def assign_roles(
     )
     columns = [c.as_category() if p in categories else c for p, c in enumerate(table.columns)]
     free = [place for place in range(len(columns)) if place not in ignored]
-    targets = list(dict.fromkeys(map(table.position, target))) or free[-1:]
+    targets = list(dict.fromkeys(map(table.position, target)))
     if both := [table.names[place] for place in targets if place in ignored]:
         raise InputError(f"{listed(both)} cannot be both a target and ignored. Choose one.")
+    if task == "forecast":
+        others = [place for place in free if place not in targets]
+        groups = (targets, others, [place for place in others if place in kept])
+        return _for_forecast(table.name, *([columns[place] for place in g] for g in groups))
+    targets = targets or ([] if task == "encode" else free[-1:])
     candidates = [place for place in free if place not in targets]
     inputs, notices = [], []
     for place in candidates:
@@ -52,9 +59,48 @@ def assign_roles(
             notices.append(f"Column {quoted(table.names[place])} is left out: {reason}.")
         else:
             inputs.append(columns[place])
+    if task == "encode":
+        return _for_encoding(table.name, inputs, [columns[place] for place in targets], notices)
     if not inputs:
         raise no_inputs(table.name, notices)
     return Roles(inputs, _as_targets([columns[place] for place in targets], task), notices)
+
+
+def _for_encoding(name: str, usable: list[Column], named: list[Column], said: list[str]) -> Roles:
+    """Numbers are reproduced. A named target, or else the last category, colours the plots."""
+    inputs = [column for column in usable if column.kind == NUMBER]
+    words = [column for column in usable if column.kind != NUMBER]
+    if aside := [column.name for column in words + named]:
+        said = [*said, f"Not encoded, being a category or a target: {listed(aside)}."]
+    if not inputs:
+        way_out = "An auto-associator reproduces columns of numbers."
+        raise InputError(" ".join([f"{name} has no column to encode.", *said, way_out]))
+    return Roles(inputs, [], said, aside[-1] if aside else "")
+
+
+def _for_forecast(name: str, named: list[Column], rest: list[Column], kept: list[Column]) -> Roles:
+    """The inputs are the past of the targets and of the kept columns."""
+    clock = next((column for column in rest if tells_time(column) and column not in kept), None)
+    numbers = [c for c in rest if c is not clock and (c.kind == NUMBER or c.doubt)]
+    targets = named or [column for column in numbers if column not in kept][-1:] or numbers[-1:]
+    if not targets and clock and clock.kind == NUMBER:
+        targets, clock = [clock], None
+    if not targets:
+        raise InputError(f"{name} has no column of numbers to forecast. Add one.")
+    inputs = list(dict.fromkeys(targets + kept))
+    for column in inputs:
+        if column.kind != NUMBER:
+            cause = column.doubt or f"{quoted(column.name)} does not hold numbers."
+            raise InputError(f"{cause} A forecast needs numbers. Correct it, or choose another.")
+    for column in targets:
+        _count_values(column)
+    notices = []
+    if unused := [column.name for column in numbers if column not in inputs]:
+        notices.append(
+            f"Forecasting {listed([column.name for column in targets])} without {listed(unused)}."
+            " The setting 'keep' adds the past of other columns."
+        )
+    return Roles(inputs, targets, notices, clock.name if clock else "")
 
 
 def no_inputs(name: str, notices: list[str]) -> InputError:

@@ -1,15 +1,17 @@
 """Making a data set of a table, with coding and scaling fitted on the training rows alone."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from simulator.arrays import Floats, Ints
 from simulator.data.dataset import TEST, TRAIN, Axis, Dataset, class_targets
-from simulator.data.encoding import UNSEEN, Coding, Encoding
+from simulator.data.encoding import UNSEEN, Coding, Encoding, number_coding
 from simulator.data.origin import Origin
 from simulator.data.phrases import counted, listed, quoted
 from simulator.data.roles import Roles, Task, assign_roles, no_inputs
+from simulator.data.series import fit_series, series_dataset
 from simulator.data.split import split
 from simulator.data.table import NUMBER, Column, Table, natural_key
 from simulator.errors import InputError
@@ -34,6 +36,8 @@ def dataset_from_table(
     validation: float,
     seed: int,
     encoding: Encoding | None = None,
+    window: int = 1,
+    gap_markers: bool = True,
 ) -> Dataset:
     """`keep` names inputs that only look like row ids. An `encoding` overrides every role."""
     notices = list(table.notices)
@@ -41,8 +45,15 @@ def dataset_from_table(
         roles = assign_roles(
             table, target=target, ignore=ignore, categorical=categorical, keep=keep, task=task
         )
-        encoding, fitting_notices = _fit(table, roles, validation, seed)
-        notices += roles.notices + fitting_notices
+        notices += roles.notices
+        if task == "forecast":
+            encoding = fit_series(table, roles, window, validation, gap_markers)
+        else:
+            encoding, fitting_notices = _fit(table, roles, validation, seed)
+            notices += fitting_notices
+    if encoding.window:
+        series = series_dataset(Origin(table, test, encoding), validation)
+        return replace(series, notices=(*notices, *series.notices))
     points, targets, labels, coding_notices = _examples(table, encoding)
     membership = split(labels, validation, seed)
     notices += coding_notices
@@ -82,16 +93,17 @@ def _fit(table: Table, roles: Roles, validation: float, seed: int) -> tuple[Enco
     if constant:
         notices.append(f"Constant in the training rows, so of no help: {listed(constant)}.")
     targets = tuple(_coding(column, _present(column, rows)) for column in roles.targets)
-    return Encoding(table.names, tuple(inputs), targets, table.has_header), notices
+    encoding = Encoding(table.names, tuple(inputs), targets, table.has_header, 0, roles.caption)
+    return encoding, notices
 
 
 def _training_rows(table: Table, targets: list[Column], validation: float, seed: int) -> Ints:
-    rows = np.flatnonzero(~np.any([column.gaps for column in targets], axis=0))
+    gaps = [np.zeros(table.rows, dtype=bool), *(column.gaps for column in targets)]
+    rows = np.flatnonzero(~np.any(gaps, axis=0))
     if len(rows) == 0:
         raise _no_examples(table)
-    first = targets[0]
     labels = np.zeros(len(rows), dtype=np.int64)
-    if first.kind != NUMBER:
+    if targets and (first := targets[0]).kind != NUMBER:
         # Numbered as the finished encoding numbers them, so that both give the same split.
         labels = _coding(first, first.codes[rows]).indices(first)[rows]
     return rows[split(labels, validation, seed) == TRAIN]
@@ -104,9 +116,7 @@ def _present(column: Column, rows: Ints) -> Floats | Ints:
 
 def _coding(column: Column, present: Floats | Ints) -> Coding:
     if column.kind == NUMBER:
-        if present.min() == present.max():  # rounding can leave a constant a tiny deviation
-            return Coding(column.name, float(present[0]))
-        return Coding(column.name, float(present.mean()), float(present.std()) or 1.0)
+        return number_coding(column.name, present)
     codes, counts = np.unique(present, return_counts=True)
     tally = {column.labels[int(code)]: count for code, count in zip(codes, counts, strict=True)}
     labels = tuple(sorted(tally, key=natural_key))
@@ -118,6 +128,8 @@ def _examples(table: Table, encoding: Encoding) -> _Examples:
     """The rows that have a target the network can give."""
     points, point_notices = encoding.points(table)
     notices = list(point_notices)
+    if not encoding.targets:
+        return _Examples(points, points, np.zeros(table.rows, dtype=np.int64), notices)
     columns = encoding.find(table, encoding.targets)
     usable = ~np.any([column.gaps for column in columns], axis=0)
     if not usable.all():
@@ -160,4 +172,4 @@ def _outputs(encoding: Encoding) -> tuple[Axis, ...]:
     classes = encoding.classes
     if classes:  # two classes share one output, the probability of the second
         return tuple(map(Axis, classes[1:] if len(classes) == 2 else classes))
-    return tuple(axis for coding in encoding.targets for axis in _axes(coding))
+    return tuple(axis for coding in encoding.targets or encoding.inputs for axis in _axes(coding))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -10,54 +10,62 @@ from simulator.data.bundled import BUNDLED, bundled_dataset
 from simulator.data.dataset import Dataset
 from simulator.data.derived import DERIVED
 from simulator.data.generators import Request, generate, typed_examples
+from simulator.data.reproduction import reproducing
+from simulator.data.series import is_series
+from simulator.data.signals import SIGNALS, signal_tables
 from simulator.data.table import Tables
 from simulator.data.tabular import dataset_from_table
 from simulator.errors import InputError
 from simulator.experiment.images import data as image_data
 from simulator.experiment.settings import Settings
-from simulator.experiment.settings.data import TABLE, TYPED
+from simulator.experiment.settings.data import ENCODE, FORECAST, TABLE, TYPED, takes_derived
 from simulator.streams import Stream
+
+_TABLE_SETTINGS = ("target", "ignore", "categorical", "keep", "task", "window", "gap_markers")
 
 
 def make_dataset(
     settings: Settings, tables: Tables | None = None, like: Dataset | None = None, epoch: int = 0
 ) -> Dataset:
     """`like` is a data set whose coding and scaling a trained network depends on."""
-    key, seed = settings.data, settings.seed
-    if pictures := image_data.dataset_for(settings, tables, like):
-        data = pictures
-    elif key == TABLE:
-        if tables is None:
-            raise InputError("No table has been opened yet.")
-        data = dataset_from_table(
-            tables.table,
-            test=tables.test,
-            target=settings.target,
-            ignore=settings.ignore,
-            categorical=settings.categorical,
-            keep=settings.keep,
-            task=cast(Any, settings.task),
-            validation=settings.validation,
-            seed=seed,
-            encoding=like.origin.encoding if like and like.origin else None,
-        )
-    elif key == TYPED:
-        data = typed_examples(np.ones((1, settings.inputs)), np.ones((1, settings.outputs)))
-    elif key in BUNDLED and like and like.origin:
-        table, encoding = like.origin.table, like.origin.encoding
-        data = dataset_from_table(
-            table, validation=settings.validation, seed=seed, encoding=encoding
-        )
-    elif key in BUNDLED:
-        data = bundled_dataset(key, settings.validation, seed)
-    else:
-        random, turn = Stream.DATA.generator(seed, epoch), math.radians(settings.drift * epoch)
-        sizes = settings.points, settings.noise, settings.classes, settings.bits
-        data = generate(key, Request(*sizes, random, turn), settings.validation, seed)
+    data = _examples(settings, tables, like, epoch)
+    if settings.task == ENCODE and not is_series(data) and settings.data not in (TYPED, "drift"):
+        data = reproducing(data)
     return with_derived(data, settings.derived)
+
+
+def _examples(
+    settings: Settings, tables: Tables | None, like: Dataset | None, epoch: int
+) -> Dataset:
+    key, seed = settings.data, settings.seed
+    encoding = like.origin.encoding if like and like.origin else None
+    reading: dict[str, Any] = {"validation": settings.validation, "seed": seed}
+    random, turn = Stream.DATA.generator(seed, epoch), math.radians(settings.drift * epoch)
+    request = Request(
+        settings.points, settings.noise, settings.classes, settings.bits, random, turn
+    )
+    forecasts = key == TABLE and settings.task == FORECAST
+    if not forecasts and (pictures := image_data.dataset_for(settings, tables, like)):
+        return pictures
+    if key == TYPED:
+        return typed_examples(np.ones((1, settings.inputs)), np.ones((1, settings.outputs)))
+    if key in BUNDLED and like and like.origin:
+        return dataset_from_table(like.origin.table, encoding=encoding, **reading)
+    if key in BUNDLED:
+        return bundled_dataset(key, **reading)
+    if key in SIGNALS:
+        tables = signal_tables(key, request)
+        reading |= {"task": FORECAST, "window": settings.window}
+    elif key != TABLE:
+        return generate(key, request, **reading)
+    elif tables is None:
+        raise InputError("No table has been opened yet.")
+    else:
+        reading |= {name: getattr(settings, name) for name in _TABLE_SETTINGS}
+    return dataset_from_table(tables.table, test=tables.test, encoding=encoding, **reading)
 
 
 def with_derived(data: Dataset, keys: tuple[str, ...]) -> Dataset:
     """Those of the derived inputs that the data has the axes for."""
-    usable = (key for key in dict.fromkeys(keys) if DERIVED[key].axes_needed <= len(data.axes) <= 2)
-    return replace(data, derived=tuple(usable))
+    usable = (key for key in dict.fromkeys(keys) if DERIVED[key].axes_needed <= len(data.axes))
+    return replace(data, derived=tuple(usable) if takes_derived(data) else ())

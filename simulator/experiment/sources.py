@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from simulator.data.series import is_series
 from simulator.data.table import Table, Tables
 from simulator.engine.method import RULES
 from simulator.errors import InputError
@@ -16,10 +17,11 @@ from simulator.experiment.moment import Moment
 from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS, Settings, Stops, read_values
-from simulator.experiment.settings.data import TABLE
+from simulator.experiment.settings.data import FORECAST, TABLE
 from simulator.experiment.snapshot import Place, Snapshot
 from simulator.experiment.tables import (
     COLUMN_SETTINGS,
+    data_set_defaults,
     implied_by_rule,
     table_defaults,
     tunes,
@@ -66,7 +68,9 @@ class Source:
             return Snapshot(Run.start(tables, **table_defaults(tables, given)))
         given = implied_by_rule(given) | given
         if "data" in given and not self.lesson:
-            return Snapshot(Run.start(**given))
+            run = Run.start(**given)
+            suited = data_set_defaults(run.moment.data, given)
+            return Snapshot(run if suited == given else Run.start(**suited))
         place = _place(self.lesson or OPENING_LESSON, guided)
         given = changes.with_companions(given, place.scene.settings.get("rule", Settings.rule))
         if tables:
@@ -136,6 +140,8 @@ def _idle_settings(moment: Moment, given: dict[str, Any]) -> list[str]:
             notices.append(f"{SPECS[key].title} has no effect with the rule {settings.rule}.")
         elif key in COLUMN_SETTINGS and settings.data != TABLE:
             notices.append(f"{SPECS[key].title}: this has no effect without a table.")
+        elif (key == "window" or value == FORECAST) and not is_series(moment.data):
+            notices.append(f"{SPECS[key].title}: this has no effect without a series.")
     return notices
 
 

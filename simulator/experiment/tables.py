@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from simulator.data.dataset import TEST, Dataset
+from simulator.data.reproduction import reproduces
 from simulator.data.roles import assign_roles
+from simulator.data.series import is_series
 from simulator.data.table import NUMBER, Table, Tables
 from simulator.engine.kernels.rules import ADAM, DESCENT
 from simulator.engine.method import RULES
 from simulator.experiment.settings import Settings, Stops, read_values
+from simulator.experiment.settings.data import ENCODE, FORECAST
 from simulator.experiment.settings.tuning import NONE
 
 COLUMN_SETTINGS = ("target", "ignore", "categorical", "keep")
@@ -25,15 +29,31 @@ class _Shape(NamedTuple):
     rows: int
     inputs: int  # once categories are one-hot
     classifies: bool
+    encodes: bool = False
 
 
 def table_defaults(tables: Tables, given: Mapping[str, Any]) -> dict[str, Any]:
     """Settings for a table: those given, and others chosen to go with them."""
     chosen = read_values(given)
     chosen = {"task": "auto", **dict.fromkeys(COLUMN_SETTINGS, ()), "derived": (), **chosen}
-    shape = _shape(tables.table, chosen)
+    if "window" in given and "task" not in given:
+        chosen["task"] = FORECAST
+    return _defaults(_shape(tables.table, chosen), chosen)
+
+
+def data_set_defaults(data: Dataset, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The same for a built-in series or data to encode. The usual settings suit the rest."""
+    if not (reproduces(data) or is_series(data)):
+        return dict(given)
+    rows = int((data.membership != TEST).sum())
+    return _defaults(_Shape(rows, len(data.axes), False, reproduces(data)), read_values(given))
+
+
+def _defaults(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
     if tunes(chosen):
         chosen = _for_tuning(chosen) | chosen
+    elif shape.encodes:
+        chosen = _for_encoding(shape, chosen) | chosen
     for choose in (_split, _rule, _network, _batch, _steps, _stops):  # each reads those before it
         chosen = choose(shape, chosen) | chosen
     return chosen
@@ -51,7 +71,11 @@ def implied_by_rule(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _shape(table: Table, chosen: dict[str, Any]) -> _Shape:
     roles = assign_roles(table, **{key: chosen[key] for key in (*COLUMN_SETTINGS, "task")})
-    target, inputs = roles.targets[0], sum(len(column.labels) or 1 for column in roles.inputs)
+    inputs = sum(len(column.labels) or 1 for column in roles.inputs)
+    if chosen["task"] == ENCODE:
+        return _Shape(table.rows, inputs, classifies=False, encodes=True)
+    target = roles.targets[0]
+    inputs *= chosen.get("window", Settings.window) if chosen["task"] == FORECAST else 1
     return _Shape(table.rows - target.missing, inputs, target.kind != NUMBER)
 
 
@@ -60,6 +84,20 @@ def _for_tuning(chosen: dict[str, Any]) -> dict[str, Any]:
     asked = chosen.keys() & {"rule", "rate", "momentum", "batch"}
     rule = {"choose_rule": False} if asked else {"rule": "sgd"}
     return {"hidden": (8,), "activation": ("tanh",), **rule, **asdict(Stops())}
+
+
+def _for_encoding(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    """The code layer is linear. If all are, it is PCA that is wanted, of every row and exactly."""
+    hidden = chosen.get("hidden", (2 if shape.inputs > 2 else 1,))
+    code = len(hidden) - hidden[::-1].index(min(hidden)) - 1 if hidden else 0
+    usual = tuple("linear" if layer == code else "tanh" for layer in range(len(hidden) or 1))
+    network = {"hidden": hidden, "activation": usual, "decay": 0.0} | implied_by_rule(chosen)
+    if set(chosen.get("activation", usual)) != {"linear"}:
+        return network
+    if chosen.keys() & {"rule", "momentum", "batch"}:
+        return network | {"validation": 0.0}
+    exactly = {"validation": 0.0, "batch": 0, "rate": 0.02, "patience": 100, "stop_epoch": 5000}
+    return network | exactly
 
 
 def _split(shape: _Shape, _: dict[str, Any]) -> dict[str, Any]:

@@ -5,17 +5,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulator.data.bundled import BUNDLED
+from simulator.data.dataset import Dataset
 from simulator.data.derived import DERIVED
 from simulator.data.generators import GENERATORS
+from simulator.data.reproduction import reproduces
+from simulator.data.series import is_series
+from simulator.data.signals import SIGNALS, SINES
 from simulator.experiment.settings.declare import Effect, setting
 from simulator.experiment.settings.images import IMAGE_SETS
 
 TABLE, TYPED = "table", "typed"
+ENCODE, FORECAST = "encode", "forecast"
 
 DATA_SETS = {
     **{key: generator.label for key, generator in GENERATORS.items()},
     **{key: bundled.label for key, bundled in BUNDLED.items()},
     **IMAGE_SETS,
+    **SIGNALS,
     TYPED: "Typed examples",
     TABLE: "Your table",
 }
@@ -26,9 +32,15 @@ def shapes_data(name: str) -> Callable[[Any], bool]:
         key = moment.settings.data
         if key == TYPED:
             return name in ("inputs", "outputs")
+        if key == SINES:
+            return name in ("points", "noise", "validation")
         return name in GENERATORS[key].uses if key in GENERATORS else name == "validation"
 
     return shown
+
+
+def takes_derived(data: Dataset) -> bool:
+    return len(data.axes) <= 2 and not (reproduces(data) or is_series(data))
 
 
 # fmt: off
@@ -67,7 +79,7 @@ class DataSettings:
     derived: tuple[str, ...] = setting(
         (), "Derived inputs", "Functions of the point, which let a boundary bend.",
         Effect.RESHAPE, "Data", choices={key: derived.label for key, derived in DERIVED.items()},
-        shown=lambda moment: len(moment.data.axes) <= 2)
+        shown=lambda moment: takes_derived(moment.data))
     seed: int = setting(
         0, "Seed", "Decides the data, the split, the first weights and the order of examples.",
         Effect.NEW_PROBLEM, "Data", low=0, high=2**31 - 1, rare=True)
@@ -81,9 +93,11 @@ class DataSettings:
         (), "Categorical columns", "Columns whose numbers name categories.",
         Effect.NEW_PROBLEM, "")
     keep: tuple[str, ...] = setting(
-        (), "Kept columns", "Columns that are inputs although they look like row ids.",
+        (), "Kept columns", "Inputs that only look like row ids, or whose past helps a forecast.",
         Effect.NEW_PROBLEM, "")
     task: str = setting(
-        "auto", "Task", "Whether the target is a class or a quantity.",
-        Effect.NEW_PROBLEM, "",
-        choices={"auto": "From the target", "classify": "Classify", "regress": "Regress"})
+        "auto", "Task", "Give a class or a quantity, reproduce the inputs, or forecast the target.",
+        Effect.NEW_PROBLEM, "Data",
+        choices={"auto": "From the target", "classify": "Classify", "regress": "Regress",
+                 ENCODE: "Encode", FORECAST: "Forecast"},
+        shown=lambda moment: moment.settings.data == TABLE or moment.settings.task == ENCODE)

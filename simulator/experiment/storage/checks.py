@@ -11,6 +11,7 @@ import numpy as np
 from simulator.arrays import Floats
 from simulator.data.dataset import TEST, TRAIN, Dataset
 from simulator.data.derived import DERIVED
+from simulator.data.reproduction import reproduces
 from simulator.engine.kernels import rules
 from simulator.engine.kernels.epochs import EPOCH, LOG_COLUMNS, UPDATE
 from simulator.engine.learner import Learner
@@ -135,9 +136,12 @@ def _data(data: Dataset) -> int:
     if data.origin:
         data.origin.check()
         coding = data.origin.encoding
-        outputs = len(data.outputs) if classes else len(coding.targets)
+        outputs = len(data.outputs) if classes else len(coding.targets or coding.inputs)
         shape = (len(data.axes), len(data.outputs), data.classes)
-        _require((coding.width, outputs, coding.classes) == shape, "the coding of the table")
+        # A bundled table keeps its classes, to colour the plots, while its inputs are encoded.
+        expected = (coding.width, coding.width, ()) if reproduces(data) else None
+        _require(shape in (expected, (coding.width, outputs, coding.classes)), "the table's coding")
+        _require(not coding.window or not (data.derived or data.picture), "the series")
     return int(np.count_nonzero(data.membership == TRAIN))
 
 

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF
 
 from simulator.arrays import Floats
 from simulator.data.dataset import TRAIN
+from simulator.data.reproduction import reproduces
+from simulator.data.series import is_series
 from simulator.experiment import edits
 from simulator.experiment.moment import Moment
 from simulator.experiment.plane import plotted
@@ -24,7 +26,8 @@ _REACH, _SPACING, _ERASER, _CLICK = 10, 14, 14, 4  # pixels
 def can_edit(frame: Frame) -> bool:
     """Whether a place in the plot makes a whole example."""
     data = frame.moment.data
-    return frame.plane.is_whole and (bool(data.classes) or len(data.outputs) == 1)
+    is_free = frame.plane.is_whole and not (reproduces(data) or is_series(data))
+    return is_free and (bool(data.classes) or len(data.outputs) == 1)
 
 
 class Mouse:
