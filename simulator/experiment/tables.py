@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from simulator.data.dataset import TEST, Dataset
@@ -23,6 +24,7 @@ _VALIDATION_ROWS = 25  # sought, while that is between a tenth and a fifth of th
 _BATCH = 32
 _PATIENCE_UPDATES = 800
 _MOST_UPDATES = 100_000
+_NEWTON_WORK, _NEWTON_WEIGHTS = 3e9, 1000  # an epoch's multiplications, and the Hessian's side
 
 
 class _Shape(NamedTuple):
@@ -96,8 +98,12 @@ def _for_encoding(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
         return network
     if chosen.keys() & {"rule", "momentum", "batch"}:
         return network | {"validation": 0.0}
-    exactly = {"validation": 0.0, "batch": 0, "rate": 0.02, "patience": 100, "stop_epoch": 5000}
-    return network | exactly
+    weights = sum((n + 1) * m for n, m in pairwise((shape.inputs, *hidden, shape.inputs)))
+    affordable = shape.rows * shape.inputs * weights**2 <= _NEWTON_WORK
+    if affordable and "rate" not in chosen and weights <= _NEWTON_WEIGHTS:
+        return network | {"validation": 0.0, "rule": "newton"}
+    adam = {"batch": 0, "rate": 0.02, "patience": 100, "stop_epoch": 5000}
+    return network | {"validation": 0.0} | adam
 
 
 def _split(shape: _Shape, _: dict[str, Any]) -> dict[str, Any]:
