@@ -15,6 +15,7 @@ from simulator.data.table import Table
 from simulator.engine import measures
 from simulator.errors import InputError
 from simulator.experiment.forecasting import running_free
+from simulator.experiment.hidden import codes_of
 from simulator.experiment.moment import Moment
 from simulator.experiment.reduction import code_layer
 
@@ -82,8 +83,7 @@ def encode(moment: Moment, table: Table) -> Prediction:
     if not moment.structure.hidden:
         raise InputError("This network has no hidden layer, so it makes no code. Train another.")
     points, notices = encoding_of(moment.data).points(table)
-    units = moment.structure.layer(code_layer(moment.structure))
-    codes = measures.respond(moment.network, moment.data.inputs_for(points), units).out.T
+    codes = codes_of(moment, code_layer(moment.structure), points)
     names = tuple(f"code {number + 1}" for number in range(codes.shape[1]))
     return Prediction(names, codes, notices=(*table.notices, *notices))
 
