@@ -31,6 +31,7 @@ _COMPONENTS = -1
 _RANGES = {"tanh": (-1.12, 1.12), "sigmoid": (-0.07, 1.07), "threshold": (-0.3, 1.3)}
 _GRID_LINES, _GRID_POINTS = 9, 28
 _MOST_LISTED = 256
+_SHADES = 3  # of each sign; every shade is another item to move in each frame
 _SOLID = Qt.PenStyle.SolidLine
 Pair = tuple[int, ...] | None  # units by their place in the layer; None is principal components
 
@@ -107,6 +108,7 @@ def _answers(frame: Frame, layer: int, plane: Plane) -> field.Field:
 
 class HiddenSpaceView(Chart):
     key, title, slot = "hidden-space", "Hidden space", Slot.PLOT
+    interval = 0.08
     shown: Space
 
     @staticmethod
@@ -179,6 +181,7 @@ class HiddenSpaceView(Chart):
         self._line.setData(*np.clip(shown.answers.line, -1e12, 1e12).T)
         is_shaded = not moment.data.classes and not plane.is_line
         shades = field.regression_shade(moment, moment.data.targets[shown.rows, 0])
+        shades = np.rint(shades * _SHADES) / _SHADES
         self.points.set(moment.data, shown.rows, shown.places, shades if is_shaded else None)
         self._ring.setData(pos=shown.places[shown.rows == frame.focus.row])
         self.legend.set(_keys(moment, shown, is_shaded))
