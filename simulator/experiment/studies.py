@@ -61,6 +61,9 @@ def usual_values(moment: Moment, key: str, sweep: bool) -> str:
     spec, present = SPECS[key], getattr(moment.settings, key)
     if key in (ready := _SWEPT if sweep else _RACED):
         return ready[key]
+    if key == "output":  # not every one suits every task
+        usual = "softmax" if len(moment.data.classes) > 2 else "sigmoid"
+        return f"{usual} " * bool(moment.data.classes) + "linear tanh"
     if TYPES[key] is bool:
         return "off on"
     if spec.choices:
@@ -83,7 +86,9 @@ def read_variants(key: str, text: str) -> Variants:
     spec, variants = SPECS[key], {}
     for word in _words(text):
         value = read_value(key, word)
-        name = (spec.choices or {}).get(word) or f"{spec.title} {write_value(key, value)}"
+        name = (spec.choices or {}).get(
+            word
+        ) or f"{key.replace('_', ' ').capitalize()} {write_value(key, value)}"
         variants[name] = {key: value}
     return variants
 

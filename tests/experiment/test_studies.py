@@ -26,8 +26,8 @@ def test_a_sweep_that_cannot_be_read_is_refused(text):
 
 def test_variants_are_read_from_values_and_from_lines():
     assert studies.read_variants("hidden", "4, 8,8") == {
-        "Hidden units 4": {"hidden": (4,)},
-        "Hidden units 8,8": {"hidden": (8, 8)},
+        "Hidden 4": {"hidden": (4,)},
+        "Hidden 8,8": {"hidden": (8, 8)},
     }
     assert studies.read_mixtures("Fast: rate = 0.3, hidden=2,2\n\nrule=adam") == {
         "Fast": {"rate": 0.3, "hidden": (2, 2)},

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from simulator.data.dataset import TRAIN, VALIDATION
 from simulator.experiment.run import Run
@@ -10,6 +10,7 @@ from simulator.gui.panels.study_dialog import StudyDialog
 from simulator.gui.views.base import Slot
 
 SINE = {"data": "sine", "hidden": "6", "points": 60, "batch": "all", "rate": 0.1}
+COUNTS = ("Epochs", "Runs", "Runs_of_each")
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def ask(user, action):
 
 def fill(user, **fields):
     for name, text in fields.items():
-        field = user.find(name.replace("_", " "), QWidget)
+        field = user.find(name.replace("_", " "), QSpinBox if name in COUNTS else QLineEdit)
         user.qtbot.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         user.qtbot.keyClicks(field, str(text))
 
@@ -74,7 +75,9 @@ def test_a_race_says_how_each_rule_ended_and_a_click_opens_its_run(user):
     assert name == "Momentum"
     assert training.split()[1] == f"{momentum.timeline.history[epoch, 2]:.6g}"
     user.click(view.plot.viewport(), place)
-    assert np.array_equal(user.view("network").frame.moment.network.weights, momentum.moment.network.weights)
+    assert np.array_equal(
+        user.view("network").frame.moment.network.weights, momentum.moment.network.weights
+    )
 
     user.lab.seek(2)
     user.settle()
@@ -139,7 +142,7 @@ def test_every_variant_of_a_crowded_race_is_named(user):
     user.choose("Compare", "Hidden units")
     fill(user, Values="1 2 3 4 5 6 7 8,8", Epochs=2)
     assert [text.split(":")[0] for text in keys(start(user))] == [
-        f"Hidden units {size}" for size in (*range(1, 8), "8,8")
+        f"Hidden {size}" for size in (*range(1, 8), "8,8")
     ]
 
 

@@ -52,6 +52,7 @@ def hover(user, plot, x, y):
 def test_the_surface_of_a_linear_unit_is_its_bowl_and_a_click_starts_from_there(lab_window):
     user = lab_window(trained(2, data="line", hidden="0"))
     view, moment = user.view("surface"), user.moment
+    user.settle()  # the legend and the note take their room after the first frame
     box, errors = view.shown.box, view.shown.errors
     assert errors[0, -1] == pytest.approx(squared_error(moment, np.array([box.right, box.bottom])))
     _, inputs, targets = moment.data.parts[TRAIN]
@@ -188,7 +189,9 @@ def test_curves_over_time_are_those_of_the_run_and_end_at_a_rewound_moment(lab_w
         assert series.epochs.tolist() == list(range(13))
         assert np.sort(series.values[-1]) == pytest.approx(np.sort(now))
     rates, errors = series.values[:, 0], user.snapshot.run.timeline.history[:13, 2]
-    assert rates[1:] == pytest.approx(np.where(np.diff(errors) < 0, rates[:-1] + 0.01, rates[:-1] / 2))
+    assert rates[1:] == pytest.approx(
+        np.where(np.diff(errors) < 0, rates[:-1] + 0.01, rates[:-1] / 2)
+    )
 
 
 def test_under_newton_the_rate_view_shows_the_damping(lab_window):
@@ -206,7 +209,7 @@ def show_each(user):
             view = user.view(kind.key)
             assert view.frame is user.lab.frame and view.shown is not None
             view.grab()
-            assert user.window.stage.cards[kind.slot].minimumSizeHint().width() <= 280
+            assert user.window.stage.cards[kind.slot].minimumSizeHint().width() <= 280, kind.key
             shown.add(kind.key)
     return shown
 
@@ -231,6 +234,13 @@ def test_every_view_follows_edits_of_the_network_and_the_data(lab_window):
 
 def test_a_large_network_is_sampled_and_says_so(lab_window):
     user = lab_window(trained(0, data="blobs", classes=8, points=2500, hidden="300,300"))
-    for key in ("surface", "hidden-space", "hinton", "significance", "weights-over-time", "gradients"):
+    for key in (
+        "surface",
+        "hidden-space",
+        "hinton",
+        "significance",
+        "weights-over-time",
+        "gradients",
+    ):
         assert VIEWS[key].applies(user.snapshot)
         assert " of " in user.view(key).note.text().replace("of the variance", "")

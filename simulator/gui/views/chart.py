@@ -36,6 +36,7 @@ class Chart(View):
         self.body.setStretchFactor(plot, 1)
         self.setLayout(self.body)
         self.choosers.setVisible(bool(choosers))
+        self.note.hide()
         plot.pointed.connect(self._point)
         plot.pressed.connect(self._press)
         plot.reshaped.connect(self.refresh)

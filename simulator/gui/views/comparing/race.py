@@ -20,6 +20,7 @@ from simulator.gui.views.legend import Key
 MOST_VARIANTS = 12
 _MOST_THREADS = 30
 _START = np.log10(0.5)  # where epoch 0 goes on a logarithmic axis
+_DEPTH = 2.5  # decades shown below the slowest variant, so that a plunge does not flatten the rest
 _OVERSHOOT = 5  # a diverged run leaves the plot at so many times its first error
 
 
@@ -92,7 +93,9 @@ def race_of(snapshot: Snapshot, scales: Scales) -> Race:
     is_drawn = goal and scales.column == log.TRAIN_ERROR
     height = scales.up(np.array([goal if is_drawn else np.nan]))
     curves = [stroke.line for stroke in strokes] + [curve for _, curve in threads]
-    box = _box(runs, [height, *(y for _, y in curves)], scales, study.epochs)
+    floor = max(s.line[1].min() for s in strokes) - _DEPTH if scales.log_error else 0.0
+    floor = floor if len(strokes) > 1 else -np.inf
+    box = _box(runs, [height, *(np.maximum(y, floor) for _, y in curves)], scales, study.epochs)
     notes = (
         f"Goal: training error below {goal:g}." * bool(goal),
         "Goal: every example right." * (runs[0].has_goal and not any(goals)),

@@ -88,7 +88,7 @@ def sweep_of(snapshot: Snapshot, scales: Scales) -> Sweep:
     keys += [Key(f"{lost.sum()} diverged, not in the means", colours.warning, "x")] * bool(
         lost.any()
     )
-    note = f"Lines are means of {study.repeats} runs." * (study.repeats > 1)
+    note = f"Means of {study.repeats} runs." * (study.repeats > 1)
     ticks = [(place, label) for label, place in at.items()] if values is None else None
     diverged, title = (x[lost], heights[lost, 0]), SPECS[study.sweep].title
     return Sweep(

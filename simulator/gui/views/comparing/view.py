@@ -47,8 +47,10 @@ class CompareView(Chart):
         )
         self.log_scale.setChecked(True)
         self.foot.addWidget(self.log_epochs)
-        self.legends = [self.legend, Legend()]
-        self.body.insertWidget(self.body.indexOf(plot), self.legends[1])
+        self.legends = [self.legend, Legend(), Legend(), Legend()]
+        for legend in self.legends[1:]:
+            self.body.insertWidget(self.body.indexOf(plot), legend)
+            legend.hide()
         colours = theme.colours
         self._goal = plot.curve(colours.muted, 1, dashed=True)
         self._opened = plot.curve(theme.washed(colours.accent, 0.28), 7)
@@ -86,7 +88,8 @@ class CompareView(Chart):
         self.log_epochs.setVisible(not is_sweep)
         set_log(plot.up, shown.scales.log_error)
         set_log(plot.across, shown.scales.log_epochs and not is_sweep)
-        plot.up.name(error_name(frame.moment))
+        errors = {error_name(runs[0].entrant.run.moment) for runs in shown.variants.values()}
+        plot.up.name(errors.pop() if len(errors) == 1 else "Each run's own error")
         plot.show_box(shown.box)
         looks = is_sweep, [stroke.key[1:4] for stroke in shown.strokes]
         if looks != self._looks:
@@ -188,6 +191,7 @@ def _opened(snapshot: Snapshot) -> str:
         snapshot.comparison.entrants[snapshot.entrant],
         snapshot.comparison.study,
     )
+    label = f"{study.sweep.replace('_', ' ')} {label}".lstrip()
     names = [label] * (len(snapshot.comparison.entrants) > study.repeats)
     names += [f"run {repeat + 1}"] * (study.repeats > 1)
     return f"Open: {', '.join(names)}." * bool(names)

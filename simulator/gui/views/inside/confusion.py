@@ -72,7 +72,7 @@ class ConfusionView(Chart):
         super().__init__(lab, self.plot)
         self._part, self._classes = VALIDATION, tuple[str, ...]()
         self._cell: Cell | None = None
-        self.part = Choice("Examples to count", self._choose).narrow(7)
+        self.part = Choice("Examples to count", self._choose).narrow(6)
         self.lines, self.examples = QStringListModel(self), QListView(uniformItemSizes=True)
         self.examples.setModel(self.lines)
         self.examples.setAccessibleName("Examples in the chosen cell")

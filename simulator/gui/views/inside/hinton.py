@@ -125,7 +125,7 @@ class HintonView(Chart):
         self.plot = Canvas("The weights as squares")
         super().__init__(lab, self.plot)
         self._layer = _ALL
-        self.layer = Choice("Weights into", self._choose).narrow(5)
+        self.layer = Choice("Weights into", self._choose).narrow(4)
 
     def tools(self) -> list[QWidget]:
         return [self.layer]

@@ -69,7 +69,7 @@ class SignificanceView(Chart):
         self.plot = Canvas("The inputs, the most significant first")
         super().__init__(lab, self.plot)
         self.legend.hide()
-        self.rank_by = Choice("Rank by", lambda _: self.refresh()).offer(_MEASURES).narrow(7)
+        self.rank_by = Choice("Rank by", lambda _: self.refresh()).offer(_MEASURES).narrow(6)
 
     def tools(self) -> list[QWidget]:
         return [self.rank_by]
