@@ -65,7 +65,7 @@ def test_a_race_says_how_each_rule_ended_and_a_click_opens_its_run(user):
     assert keys(view) == [f"{n}: {run.moment.clock.epoch:,} epochs" for n, run in runs.items()]
     assert len({stroke.key.shape for stroke in view.shown.strokes}) == 3
 
-    user.click("Log epochs")
+    assert view.plot.across.logMode
     momentum = runs["Momentum"]
     end = np.log10([momentum.moment.epochs, momentum.moment.score(TRAIN).error])
     place = user.on_plot(view.plot, *end)

@@ -78,6 +78,8 @@ def error_name(moment: Moment) -> str:
 def set_log(axis: Axis, logarithmic: bool) -> None:
     if axis.logMode != logarithmic:
         axis.setLogMode(logarithmic)
+        if axis.orientation == "left":  # room for 0.0001
+            axis.setWidth(theme.px(62 if logarithmic else 54))
 
 
 def joined(x: Floats, lines: Floats) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from simulator.experiment.plane import Box
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.standings import Standing
 from simulator.gui import theme
-from simulator.gui.views.comparing.figure import NO_CURVE, Curve, Scales, Stroke
+from simulator.gui.views.comparing.figure import NO_CURVE, PARTS, Curve, Scales, Stroke
 from simulator.gui.views.curves import box_around, thinned
 from simulator.gui.views.legend import Key
 
@@ -68,7 +68,11 @@ def _box(runs: list[Standing], heights: list[Floats], scales: Scales, epochs: in
         for run in runs
     )
     top, end = scales.up(np.array(ceiling)), max(run.epoch for run in runs)
-    end = end if all(run.reason for run in runs) else min(epochs, max(4 * end, 10))
+    end = (
+        max(end, 10)
+        if runs[0].has_goal or all(run.reason for run in runs)
+        else min(epochs, max(4 * end, 10))
+    )
     box = box_around(end, [np.minimum(y, top) for y in heights], scales.log_error)
     if scales.log_epochs:
         return box._replace(left=_START - 0.03, right=np.log10(box.right) + 0.05)
@@ -97,6 +101,7 @@ def race_of(snapshot: Snapshot, scales: Scales) -> Race:
     floor = floor if len(strokes) > 1 else -np.inf
     box = _box(runs, [height, *(np.maximum(y, floor) for _, y in curves)], scales, study.epochs)
     notes = (
+        f"{PARTS[scales.column]} error." * (not is_drawn),
         f"Goal: training error below {goal:g}." * bool(goal),
         "Goal: every example right." * (runs[0].has_goal and not any(goals)),
         f"Median and middle half of {study.repeats} runs." * (study.repeats > 1),

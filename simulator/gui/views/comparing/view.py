@@ -64,11 +64,20 @@ class CompareView(Chart):
         self._pens: list[Pens] = []
         self._looks: object = None
         self._ticks: object = None
+        self._study: object = None
 
     def tools(self) -> list[QWidget]:
         return [self.validation, self.log_scale]
 
+    def _suit_study(self, frame: Frame) -> None:
+        """In a race to a goal the times differ by factors, which a log scale shows best."""
+        comparison = frame.snapshot.comparison
+        if comparison and comparison.study != self._study:
+            self._study, stops = comparison.study, comparison.entrants[0].run.stops
+            self.log_epochs.setChecked(len(comparison.study.variants) > 1 and stops.stop_error > 0)
+
     def job(self, frame: Frame) -> Job:
+        self._suit_study(frame)
         held_out, logs = self.validation.isChecked(), (self.log_scale, self.log_epochs)
         log_error, log_epochs = (button.isChecked() for button in logs)
 

@@ -79,7 +79,8 @@ class ContributionsView(Chart):
         self._bias = plot.curve(colours.muted, 1, dashed=True)
         self._units = [plot.curve(theme.series_colour(i), 1.5) for i in range(_MOST_COLOURED)]
         self._crowd = plot.curve(theme.washed(colours.positive, 0.6), 1)
-        self._lit = plot.curve(colours.accent, 4)
+        self._lit = plot.curve(theme.washed(colours.accent, 0.35), 8)
+        self._lit.setZValue(-1)
         self._sum = plot.curve(colours.text, 3)
 
     def tools(self) -> list[QWidget]:

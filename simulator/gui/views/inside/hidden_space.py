@@ -118,8 +118,8 @@ class HiddenSpaceView(Chart):
     def __init__(self, lab: Lab) -> None:
         self.plot = plot = Plot("The examples in a hidden layer's space")
         self.layer = Choice("Hidden layer", self._choose_layer).narrow()
-        self.across = Choice("Unit across", lambda unit: self._choose(unit, 0)).narrow()
-        self.up = Choice("Unit up", lambda unit: self._choose(unit, 1)).narrow()
+        self.across = Choice("Unit across", lambda unit: self._choose(unit, 0)).narrow(3)
+        self.up = Choice("Unit up", lambda unit: self._choose(unit, 1)).narrow(3)
         super().__init__(lab, plot, self.layer, self.across, self.up)
         self._layer = 0  # none chosen
         self._pair: Pair = None

@@ -145,13 +145,13 @@ class HintonView(Chart):
         layers = {n: layer_name(structure, n) for n in range(1, len(structure.sizes))}
         self.layer.offer({_ALL: "All"} | layers).show_value(self._layer)
         self.layer.setVisible(len(layers) > 1)
-        largest = f"Largest area {significant(np.abs(shown.weights).max(), 3)}"
+        largest = f"Largest |w| {significant(np.abs(shown.weights).max(), 3)}"
         keys = [
             Key("Positive", colours.positive, "s"),
             Key("Negative", colours.negative, "s", True),
         ]
         keys += [Key("Pruned", colours.muted, "x")] * bool(shown.pruned)
-        self.legend.set([*keys, Key(largest, room="Largest area 0.000")])
+        self.legend.set([*keys, Key(largest, room="Largest |w| 0.000")])
         self.say(shown.table.note)
         self.plot.paint_with(self._paint)
 
