@@ -62,7 +62,7 @@ def test_layers_are_stacked_and_counted_in_the_sidebar(lab_window):
     "layers", [*LE_CUN.values(), ("shared 5x5 maps 12", "average 3x3", "full 99")]
 )
 def test_nothing_on_the_graph_overlaps_in_a_small_window(lab_window, layers):
-    graph = lab_window(trained(0, layers=layers), size=(1024, 768)).view("network")
+    graph = lab_window(trained(0, layers=layers, hidden=0), size=(1024, 768)).view("network")
     layout = graph.picture.layout
     boxes = [grid.rect for grid in layout.packs + layout.matrices]
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
@@ -92,7 +92,7 @@ def test_a_unit_shows_its_cone_and_a_kernel_cell_all_its_links(lab_window):
 
 
 def test_kernels_are_pictures_of_the_weights(lab_window):
-    user = lab_window(trained(layers=()))
+    user = lab_window(trained(layers=(), hidden=0))
     view = user.view("kernels")
     box, weights = view.shown.grids[3].rect, user.moment.network.weights.reshape(10, 257)
     user.point(view.plot, box.topLeft() + QPointF(5.5, 9.5) * box.width() / 16)

@@ -39,8 +39,10 @@ class StageEditor(QWidget):
         self._number, where = number, f"layer {number + 1}"
         self.kind = Choice(f"Kind of {where}", lambda kind: changed(kind=kind)).offer(_KINDS)
         self.size_text = label("", "muted", theme.SMALL + 1)
+        self.size_text.setMinimumWidth(1)
         self.tied = chip(f"One bias a map in {where}", lambda on: changed(tied=on))
-        self.tied.setText("1 bias")
+        self.tied.setText("tied")
+        self.tied.setFont(theme.font(theme.SMALL))
         remove = tool(f"Remove {where}", "close", partial(changed, kind=None))
         self.numbers, self._titles, grid = {}, {}, QGridLayout()
         grid.setHorizontalSpacing(theme.px(3))
@@ -57,7 +59,7 @@ class StageEditor(QWidget):
             grid.addWidget(self._titles[key], 0, place)
             grid.addWidget(box, 1, place)
             grid.setColumnStretch(place, 1)
-        heading = row(self.kind.narrow(4), self.size_text, STRETCH, self.tied, remove, gap=3)
+        heading = row(self.kind.narrow(3), self.size_text, STRETCH, self.tied, remove, gap=3)
         self.setLayout(column(heading, grid, gap=0, margin=(0, 2, 0, 2)))
 
     def draw(self, stage: Stage, size: str) -> None:

@@ -50,7 +50,9 @@ class MistakesView(ConfusionView):
         directions = QBoxLayout.Direction
         self._both.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
         self._both.setStretch(0, 1 if is_wide else 3)
-        self._both.setStretch(1, 1 if is_wide else 2)
+        self._both.setStretch(
+            1, 2 if self.height() > theme.px(400) and not is_wide else int(is_wide)
+        )
 
     def display(self, frame: Frame) -> None:
         super().display(frame)
@@ -69,6 +71,6 @@ class MistakesView(ConfusionView):
         for button, can in ((self.earlier, first > 0), (self.later, first + room < len(found))):
             button.setVisible(len(found) > room)
             button.setEnabled(can)
-        what = self._about(frame, cell) if cell else "Mistakes, true class → answer"
+        what = self._about(frame, cell) if cell else "True class → answer"
         which = f": {first + 1:,}–{first + len(page):,} of {len(found):,}" * (len(found) > room)
-        self.say(self.shown.note, f"{what}{which}.", "" if cell else "Click a cell to open it.")
+        self.say(self.shown.note, f"{what}{which}.", "" if cell else "Click a cell.")

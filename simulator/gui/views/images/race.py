@@ -85,7 +85,7 @@ class DigitRaceView(Chart):
         return is_race and classifies_images(snapshot) and snapshot.moment.has_validation
 
     def __init__(self, lab: Lab) -> None:
-        self.plot = Plot("Validation accuracy of each network", "Epoch", "Validation, % right")
+        self.plot = Plot("Validation accuracy of each network", "Epoch", "% right")
         super().__init__(lab, self.plot)
         self.plot.across.whole_numbers = True
         self.table = Canvas("The networks' sizes and accuracies")
@@ -121,8 +121,8 @@ class DigitRaceView(Chart):
         repeats = comparison.study.repeats
         self.say(
             "Solid marks: the paper's figures, on its own digits." * has_paper,
-            f"Ours: mean of {repeats} runs." * (repeats > 1),
-            "Unseen: the test images." * bool(len(frame.moment.data.parts[TEST].rows)),
+            "Ours: validation" + f", mean of {repeats} runs" * (repeats > 1) + ".",
+            "Unseen: test." * bool(len(frame.moment.data.parts[TEST].rows)),
         )
         self.table.setFixedHeight(theme.px(_LINE) * (len(lanes) + 1) + 2)
         self.table.setAccessibleDescription("; ".join(f"{x.name} {x.cells[2]}" for x in lanes))

@@ -3,8 +3,9 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QToolButton, QWidget
 
+from simulator.engine.stack import AVERAGE
 from simulator.experiment import edits
 from simulator.experiment.images.maps import Maps
 from simulator.experiment.moment import Moment
@@ -16,6 +17,7 @@ from simulator.gui.widgets import STRETCH, column, label, row, tool
 from simulator.notation import counted
 
 HEIGHT = 42
+_SHORT = {"relu": "ReLU", "scaled-tanh": "1.7 tanh"}
 _FULL, _LEAST = 74, 42  # the pixels between columns that a heading needs, with and without words
 
 
@@ -62,7 +64,10 @@ class Heading(QWidget):
         self.kind.setVisible(layer > 0 and roomy)
         if layer > 0:
             kind = structure.activations[layer - 1]
-            self.kind.setText("ReLU" if kind == "relu" else kind)
+            averages = maps and maps.stage and maps.stage.kind == AVERAGE
+            self.kind.setText(AVERAGE if averages else _SHORT.get(kind, kind))
+        for part in self.findChildren(QLayout):
+            part.invalidate()  # their sizes are cached, and the texts have changed
         self.resize(self.sizeHint().width(), theme.px(HEIGHT))
 
     def _fill_menu(self) -> None:

@@ -100,6 +100,8 @@ def weight_images(network: Network, grids: list[Grid]) -> list[tuple[QImage, flo
     entries, limits = network.structure.entries, dict[int, float]()
     weights = [np.where(g.cells >= 0, network.weights[entries[g.cells]], 0.0) for g in grids]
     for grid, values in zip(grids, weights, strict=True):
-        limits[grid.layer] = max(limits.get(grid.layer, 0.0), float(np.abs(values).max()))
+        is_strip = network.structure.is_bias[entries[grid.cells[grid.cells >= 0]]].all()
+        largest = 0.0 if is_strip else float(np.abs(values).max())  # biases would dim the rest
+        limits[grid.layer] = max(limits.get(grid.layer, 0.0), largest)
     scales = [limits[grid.layer] or 1.0 for grid in grids]
     return [(theme.image(theme.signed(w / s)), s) for w, s in zip(weights, scales, strict=True)]

@@ -120,6 +120,11 @@ class NetworkView(View):
             if frame.cursor:
                 self.animation.setDuration(_SWEEP if frame.cursor.grain >= Grain.EXAMPLE else _HOP)
                 self.animation.start()
+        is_other_image = bool(
+            picture.layout.geometry
+            and self.picture
+            and self.picture.responses.row != picture.responses.row
+        )
         self.picture = picture
         placed = picture.layout, self.pan.toTuple()
         if is_moved := self._placed != placed:
@@ -129,8 +134,8 @@ class NetworkView(View):
             self.fewer.setEnabled(hidden > 0)
             self.fit.setVisible(self.zoom > 1 or not self.pan.isNull())
         self.values.setChecked(frame.focus.show_values)
-        last = self.frame
-        if last and last.focus is frame.focus and not self.handling.pointer and not is_moved:
+        is_still = not (self.handling.pointer or is_moved or is_other_image)
+        if self.frame and self.frame.focus is frame.focus and is_still:
             # Only the weights have changed, so the headings and the legend can stay as they are.
             self.update(self._canvas())
         else:
