@@ -12,12 +12,14 @@ from simulator.data.table import Tables
 from simulator.experiment import stepping
 from simulator.experiment.comparison import Comparison, Study
 from simulator.experiment.edits import Edit
+from simulator.experiment.lessons.captures import restore
 from simulator.experiment.lessons.staging import stage
 from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS
 from simulator.experiment.snapshot import Ghost, Place, Snapshot
 from simulator.experiment.stepping import Cursor, Grain
+from simulator.experiment.tuning.procedures import backpropagates
 from simulator.experiment.undo import UndoStack, timelines_size
 
 MAX_GHOSTS = 4
@@ -137,11 +139,16 @@ class Experiment:
         """The next step keeps the run if it sets up the same scene. Any other starts afresh."""
         here = self.snapshot.place
         onward = here and here.lesson is place.lesson and (here.step or 0) < (place.step or 0)
-        if here and onward and here.scene.sets_up_like(place.scene):
-            self._set(place=place)
+        if not (here and onward and here.scene.leads_to(place.scene)):
+            self.replace_all(f"Open {place.lesson.title}", (yield from opening(place)))
             return
-        snapshot = yield from opening(place)
-        self.replace_all(f"Open {place.lesson.title}", snapshot)
+        scene, run, cursor = place.scene, self.snapshot.run, self.snapshot.cursor
+        if scene.trained != here.scene.trained and run.moment.clock.epoch < (scene.trained or 0):
+            run, cursor = copy(run), None
+            yield from _training(run, scene.trained or 0)
+        if scene.worked != here.scene.worked:
+            cursor = _worked(run, cursor, scene.worked)
+        self._set(place=place, run=run, cursor=cursor)
 
 
 def opening(
@@ -149,14 +156,31 @@ def opening(
 ) -> Generator[float, None, Snapshot]:
     """A lesson's scene, yielding progress while it trains as far as the scene opens."""
     scene = place.scene
-    run = stage(scene, tables, **overrides)
-    while scene.trained and run.moment.clock.epoch < scene.trained:
-        pause = run.advance(run.moment.updates_until(scene.trained))
+    if scene.captured:
+        snapshot = replace(restore(scene.captured), place=place)
+    else:
+        run = stage(scene, tables, **overrides)
+        yield from _training(run, scene.trained or 0)
+        snapshot = Snapshot(run, place=place)
+        snapshot = _comparing(snapshot, scene.compare) if scene.compare else snapshot
+    return replace(snapshot, cursor=_worked(snapshot.run, None, scene.worked))
+
+
+def _training(run: Run, epoch: int) -> Iterator[float]:
+    while run.moment.clock.epoch < epoch:
+        pause = run.advance(run.moment.updates_until(epoch))
         if pause and pause.reason is not Reason.DECISION:
             break
-        yield run.moment.epochs / scene.trained
-    snapshot = Snapshot(run, place=place)
-    return _comparing(snapshot, scene.compare) if scene.compare else snapshot
+        yield run.moment.epochs / epoch
+
+
+def _worked(run: Run, cursor: Cursor | None, steps: int | None) -> Cursor | None:
+    """At least so far into the update, short of applying it."""
+    is_further = cursor and (cursor.is_applied or cursor.index + 1 >= (steps or 0))
+    if not steps or is_further or not backpropagates(run.moment):
+        return cursor
+    script = stepping.Script(stepping.Trace(run.moment))
+    return Cursor(script, min(steps, script.last) - 1, Grain.UNIT)
 
 
 def _comparing(snapshot: Snapshot, study: Study) -> Snapshot:

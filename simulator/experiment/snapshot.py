@@ -24,10 +24,14 @@ class Place(NamedTuple):
     lesson: Lesson
     variant: str = ""
     step: int | None = None
+    is_handout: bool = False  # it is a lesson's own file, and not somebody's work on that lesson
 
     @property
     def scene(self) -> Scene:
         return self.lesson.scene(self.variant, self.step)
+
+    def at(self, step: int) -> "Place":
+        return Place(self.lesson, self.lesson.steps[step].variant or self.variant, step)
 
 
 @dataclass(frozen=True, eq=False)
