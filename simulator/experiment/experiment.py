@@ -135,6 +135,10 @@ class Experiment:
     def end_comparison(self) -> None:
         self.replace_all("End comparison", replace(self.snapshot, comparison=None, entrant=None))
 
+    def turn_page(self, direction: int) -> Iterator[float]:
+        if place := self.snapshot.place and self.snapshot.place.neighbour(direction):
+            yield from self.go_to(place)
+
     def go_to(self, place: Place) -> Iterator[float]:
         """The next step keeps the run if it sets up the same scene. Any other starts afresh."""
         here = self.snapshot.place

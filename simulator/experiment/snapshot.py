@@ -33,6 +33,12 @@ class Place(NamedTuple):
     def at(self, step: int) -> "Place":
         return Place(self.lesson, self.lesson.steps[step].variant or self.variant, step)
 
+    def neighbour(self, direction: int) -> "Place | None":
+        """The next or the previous step, if there is one."""
+        if self.step is None or not 0 <= self.step + direction < len(self.lesson.steps):
+            return None
+        return self.at(self.step + direction)
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:

@@ -9,19 +9,31 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QByteArray, QSocketNotifier
+from PySide6.QtCore import QEvent, QSocketNotifier, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.sources import Source
-from simulator.gui import preferences
 from simulator.gui.messages import unexpected
 from simulator.gui.window import NAME, Window
 
 
+class Application(QApplication):
+    """macOS hands over a double-clicked file as an event, and not on the command line."""
+
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def application() -> QApplication:
     existing = QApplication.instance()
-    made = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
+    made = existing if isinstance(existing, QApplication) else Application(sys.argv[:1])
     made.setApplicationName(NAME)
     made.setDesktopFileName("perceptron-lab")
     return made
@@ -36,9 +48,7 @@ def open_window(snapshot: Snapshot | None, path: Path | None = None, start: bool
     # The worker needs the interpreter for a moment between slices, and should not wait 5 ms for it.
     sys.setswitchinterval(0.0005)
     window = Window(lambda: snapshot or opening_screen(), path)
-    if not window.restoreGeometry(preferences.recall("geometry", QByteArray())):
-        room = window.screen().availableSize()
-        window.resize(min(room.width(), 1600), min(room.height(), 960))
+    window.take_usual_place()
     window.show()
     window.files.offer_recovery()
     if start:
@@ -50,6 +60,8 @@ def open_window(snapshot: Snapshot | None, path: Path | None = None, start: bool
 def launch(snapshot: Snapshot | None, path: Path | None, start: bool) -> int:
     program = application()
     window = open_window(snapshot, path, start)
+    if isinstance(program, Application):
+        program.file_opened.connect(window.files.open)
     sys.excepthook = lambda kind, error, trace: window.lab.said.emit(unexpected(error))
     # Left to itself, the cycle collector may run in the worker and destroy widgets from there.
     gc.freeze()
@@ -58,7 +70,6 @@ def launch(snapshot: Snapshot | None, path: Path | None, start: bool) -> int:
         code = program.exec()
     collector.timer.stop()
     window.leave(keep_work=True)
-    preferences.remember("geometry", window.saveGeometry())
     return code
 
 

@@ -1,6 +1,7 @@
 """A copy of unsaved work, kept in case the program is killed."""
 
 import contextlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -33,6 +34,11 @@ class Autosave:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if self._lock.isLocked() or self._lock.tryLock(0):
                 storage.save(snapshot, self.path)
+
+    def rescue(self, snapshot: Snapshot, path: Path, done: Callable[[bool], None]) -> None:
+        """A copy that stays until the user deletes it. `done` hears whether it was written."""
+        written = self._writer.submit(storage.save, snapshot, path)
+        written.add_done_callback(lambda future: done(future.exception() is None))
 
     def adopt(self, orphan: Path) -> None:
         """Recovered work is this program's to guard now."""

@@ -73,6 +73,13 @@ class Menus(QObject):
         menu.clear()
         record.fill(self._window, menu)
 
+    def bind_keys(self, clicker_keys: frozenset[str]) -> None:
+        """Those keys leave their usual actions for the ones that a clicker means by them."""
+        for name, record in ACTIONS.items():
+            keys = [key for key in record.keys if key not in clicker_keys]
+            keys += [key for key in record.clicker if key in clicker_keys]
+            self.actions[name].setShortcuts([QKeySequence(key) for key in keys])
+
     def restyle(self) -> None:
         for name, record in ACTIONS.items():
             if record.glyph:

@@ -23,7 +23,10 @@ def remember(key: str, value: Any) -> None:
 
 
 def forget_all() -> None:
-    _store().clear()
+    """But for the recent files, which are no preference."""
+    store = _store()
+    for key in set(store.allKeys()) - {"recent"}:
+        store.remove(key)
 
 
 def recent_files() -> list[Path]:

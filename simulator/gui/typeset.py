@@ -13,7 +13,11 @@ from PySide6.QtSvg import QSvgRenderer
 
 from simulator.gui import theme
 
-_LONGEST = 600  # characters in a formula
+_LONGEST, _DEEPEST = 600, 14  # characters in a formula, and levels of its MathML
+_EFFORT = 6000  # for one text's formulas, of which the longest lesson's need a tenth; see `_effort`
+_LARGEST = 60  # a side of a formula, in sizes of its type
+_MACRO = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")
+_LONG_LENGTH = re.compile(r"(?<![.\d#a-fA-F])\d{3}|\d[eE][+\d]")
 _MATHS = re.compile(r"(\$[^$]+\$)")
 _one_at_a_time = threading.Lock()  # ziamath reads its font through one file position
 
@@ -56,24 +60,30 @@ def formula(tex: str, size: int, colour: str, inline: bool = False) -> Formula:
 class RichText(NamedTuple):
     html: str
     formulas: list[Formula]  # the HTML names them as formula:0 and so on
+    size: int
 
     def fill(self, document: QTextDocument, pixel_ratio: float) -> None:
         document.clear()
         for number, maths in enumerate(self.formulas):
-            image = _centred(maths, 2 * pixel_ratio)
+            image = _centred(maths, self.size, 2 * pixel_ratio)
             document.addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(f"formula:{number}"), image
             )
         document.setHtml(self.html)
 
 
-def rich_text(paragraphs: list[tuple[str, str]], size: int) -> RichText:
+def rich_text(paragraphs: list[tuple[str, str]], size: int, gap: float = 0.36) -> RichText:
     """From (text, CSS) pairs. All is escaped but **bold**, *italics* and $mathematics$."""
     formulas: list[Formula] = []
+    allowance = _EFFORT
 
     def piece(text: str) -> str:
-        maths = _tried(text[1:-1], size) if _MATHS.fullmatch(text) else None
-        if maths is None:
+        nonlocal allowance
+        effort = _effort(text[1:-1]) if _MATHS.fullmatch(text) else None
+        if effort is None or effort > allowance:
+            return escape(text)
+        allowance -= effort
+        if (maths := _tried(text[1:-1], size)) is None:
             return escape(text)
         formulas.append(maths)
         return f'<img src="formula:{len(formulas) - 1}" style="vertical-align: middle">'
@@ -83,25 +93,45 @@ def rich_text(paragraphs: list[tuple[str, str]], size: int) -> RichText:
         marked = "".join(piece(part) for part in _MATHS.split(" ".join(text.split())))
         marked = re.sub(r"\*\*(.+?)\*\*", r'<span style="font-weight: 600">\1</span>', marked)
         marked = re.sub(r"\*(\S.*?)\*", r"<i>\1</i>", marked)
-        html += f'<p style="margin: 0 0 {theme.px(5)}px 0; {css}">{marked}</p>'
-    return RichText(html, formulas)
+        html += f'<p style="margin: 0 0 {round(gap * size)}px 0; {css}">{marked}</p>'
+    return RichText(html, formulas, size)
+
+
+@lru_cache(maxsize=1024)
+def _effort(tex: str) -> int | None:
+    """The work of setting a formula, which doubles with each group that a symbol is inside.
+
+    None for one that is refused. Macros and lengths could ask for any amount of memory.
+    """
+    from ziamath.zmath import tex2mml
+
+    def effort(node: ElementTree.Element, depth: int) -> int:
+        if depth > _DEEPEST or _LONG_LENGTH.search(" ".join(node.attrib.values())):
+            return 4 * _EFFORT
+        within = sum(effort(child, depth + 1) for child in node)
+        return 1 + within * (2 if depth > 1 else 1)
+
+    if len(tex) > _LONGEST or _MACRO.search(tex):
+        return None
+    try:
+        return 20 + effort(ElementTree.fromstring(tex2mml(tex)), 0) // 4
+    except Exception:  # the LaTeX libraries raise whatever they stumble on
+        return None
 
 
 def _tried(tex: str, size: int) -> Formula | None:
     """A formula that cannot be set is shown as it was typed."""
     try:
-        return (
-            formula(tex, round(1.14 * size), theme.colours.text, True)
-            if len(tex) <= _LONGEST
-            else None
-        )
-    except Exception:  # the LaTeX libraries raise whatever they stumble on
+        maths = formula(tex, round(1.14 * size), theme.colours.text, True)
+    except Exception:  # as above
         return None
+    sides = (maths.width, maths.ascent, maths.descent)
+    return maths if maths.width > 0 and max(map(abs, sides)) < _LARGEST * size else None
 
 
-def _centred(maths: Formula, ratio: float) -> QImage:
+def _centred(maths: Formula, size: int, ratio: float) -> QImage:
     """Padded so that its middle is the line's, since rich text cannot sink a picture's baseline."""
-    axis = 0.29 * theme.px(theme.BODY + 1)
+    axis = 0.29 * size
     half = max(maths.ascent - axis, maths.descent + axis)
     image = QImage(
         int(ratio * maths.width) + 1,

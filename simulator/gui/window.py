@@ -3,23 +3,27 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
-from simulator.experiment.settings.data import TABLE
-from simulator.experiment.snapshot import Place, Snapshot
-from simulator.experiment.stepping import Grain
-from simulator.gui import preferences, theme
-from simulator.gui.files import Files
-from simulator.gui.focus import Frame, Tool
+from simulator.experiment.lessons.model import Scene
+from simulator.experiment.snapshot import Snapshot
+from simulator.gui import preferences, scenes, theme
+from simulator.gui.authoring.author import Author
+from simulator.gui.files import Files, has_own_table
+from simulator.gui.focus import Frame
 from simulator.gui.icons import program_icon
 from simulator.gui.lab import Lab
 from simulator.gui.menus import Menus
+from simulator.gui.messages import Message
+from simulator.gui.panels.arrangement import Arrangement
 from simulator.gui.panels.banner import Banner
-from simulator.gui.panels.stage import Arrangement, Stage
+from simulator.gui.panels.stage import Stage
 from simulator.gui.panels.timeline import TimelineBar
 from simulator.gui.panels.transport import Transport
+from simulator.gui.presenter import Presenter
+from simulator.gui.rescue import Rescue
 from simulator.gui.style import apply_theme
 from simulator.gui.views.base import Slot
 from simulator.gui.widgets import column, holding
@@ -33,6 +37,10 @@ class Window(QMainWindow):
     files: Files
     arrangement: Arrangement
     stage: Stage
+    banner: Banner
+    menus: Menus
+    presenter: Presenter
+    author: Author
 
     def __init__(self, first: Callable[[], Snapshot], path: Path | None = None) -> None:
         """`first` is called in the worker, so the window is up while the kernels compile."""
@@ -42,10 +50,13 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.lab = Lab(first)
         self.arrangement = Arrangement()
+        self.arrangement.recall()
         self.theme_name: str = preferences.recall("theme", "system")
         self.keeps_pace = False  # whether the first scene leaves the pace alone
         self._may_close = self._keeps_work = False
         self.files, self.menus = Files(self, path), Menus(self)
+        self.presenter, self.author, self.rescue = Presenter(self), Author(self), Rescue(self)
+        self._staged = self.lab.focus  # as the scene or the user last left it
         self.rebuild()
         self.lab.advanced.connect(self._follow)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
@@ -55,16 +66,17 @@ class Window(QMainWindow):
         """Make the panels anew in the present theme. They hold no state, so nothing is lost."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = self.theme_name == "dark" or (self.theme_name == "system" and system_is_dark)
+        if self.centralWidget():
+            self.arrangement.choices.update(self.stage.choices())
         if old := self.takeCentralWidget():
             old.hide()
             old.deleteLater()
-        apply_theme(theme.DARK if is_dark else theme.LIGHT)
+        apply_theme(theme.DARK if is_dark else theme.LIGHT, self.presenter.scale)
         self.menus.restyle()
-        self.transport = Transport(self.lab, self.menus.actions)
+        self.transport = Transport(self.lab, self.menus.actions, self.arrangement.presenting)
         self.stage = Stage(self.lab, self.arrangement)
-        self.banner = Banner(
-            self.lab, lambda message: bool(message.about) and self.stage.sidebar.isVisible()
-        )
+        self.banner = Banner(self.lab, self._is_beside_its_setting)
+        self.stage.lesson.finished.connect(self.menus.actions["next-lesson"].trigger)
         self.stage.arranged.connect(self.menus.update)
         self.timeline = TimelineBar(self.lab)
         middle = column(self.banner, self.stage, margin=(theme.GAP, theme.GAP, theme.GAP, 3))
@@ -75,6 +87,30 @@ class Window(QMainWindow):
         self.setCentralWidget(centre)
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         centre.setFocus()  # not a field, which would swallow Space
+        self.presenter.raise_veils()
+        self.author.restyle()
+
+    def _is_beside_its_setting(self, message: Message) -> bool:
+        sidebar = self.stage.sidebar
+        return bool(message.about) and sidebar.isVisible() and sidebar.offers(message.about)
+
+    def take_usual_place(self) -> None:
+        if not self.restoreGeometry(preferences.recall("geometry", QByteArray())):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), 1600), min(room.height(), 960))
+
+    def reset_preferences(self) -> None:
+        self.presenter.stop()
+        self.presenter.set_sideways(False)
+        preferences.forget_all()
+        self.arrangement.recall()
+        self.arrangement.text, self.arrangement.every_setting = True, False
+        self.theme_name = "system"
+        self.showNormal()
+        self.take_usual_place()
+        self.rebuild()
+        if self.lab.frame:
+            self._stage_scene(self.lab.frame)
 
     def set_theme(self, name: str) -> None:
         self.theme_name = name
@@ -89,7 +125,7 @@ class Window(QMainWindow):
         frame, name = self.lab.frame, NAME
         if self.files.path:
             name = self.files.path.name
-        elif frame and frame.moment.settings.data == TABLE:
+        elif frame and has_own_table(frame.snapshot):
             name = frame.moment.data.name
         elif frame and frame.snapshot.place:
             name = frame.snapshot.place.lesson.title
@@ -98,7 +134,10 @@ class Window(QMainWindow):
     def _follow(self, frame: Frame) -> None:
         last = self.lab.previous
         if last is None or last.snapshot.place is not frame.snapshot.place:
-            self._set_scene(frame.snapshot.place)
+            self._set_scene(frame)
+        else:
+            scenes.note_preferences(self._staged, self.lab.focus)
+            self._staged = self.lab.focus
         steady = last and last.status.running and frame.status.running and last.focus is frame.focus
         if not (
             last and steady and last.status.served == frame.status.served and last.moment.update
@@ -106,24 +145,27 @@ class Window(QMainWindow):
             self.menus.update()
             self.name_itself()
 
-    def _set_scene(self, place: Place | None) -> None:
-        scene = place.scene if place else None
-        self.arrangement.lesson = place is not None
-        self.arrangement.views.clear()
-        self.stage.bring_forward((scene and scene.views) or [])
+    def _set_scene(self, frame: Frame) -> None:
+        place, last = frame.snapshot.place, self.lab.previous
+        scene = self._stage_scene(frame)
         if not self.keeps_pace:
-            self.lab.worker.set_pace((scene and scene.pace) or FLAT_OUT)
+            self.lab.worker.set_pace(scene.pace or FLAT_OUT)
         self.keeps_pace = False
-        grain = Grain[scene.grain.upper()] if scene and scene.grain else Grain.EXAMPLE
-        values = bool(scene and scene.show_values)
-        self.lab.look(
-            grain=grain,
-            pruner="",
-            show_values=values,
-            selected=None,
-            hovered=None,
-            tool=Tool.POINTER,
-        )
+        before = last and last.snapshot.place
+        is_same_lesson = place and before and place.lesson is before.lesson
+        is_saved_work = not (is_same_lesson or (place and place.is_handout)) and frame.moment.update
+        if scene.running and not is_saved_work and not self.lab.is_busy:
+            self.lab.play(True)
+
+    def _stage_scene(self, frame: Frame) -> Scene:
+        place = frame.snapshot.place
+        scene = scenes.preferred().under(place.scene if place else Scene())
+        self.arrangement.lesson = place is not None
+        self.arrangement.take(scene)
+        self.stage.set_scene()
+        self.lab.look(**vars(scenes.focus_for(scene)))
+        self._staged = self.lab.focus
+        return scene
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -138,10 +180,15 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.files.is_unsaved and not self._may_close:
+        if (self.files.is_unsaved or self.author.is_unsaved) and not self._may_close:
             event.ignore()
-            self.files.guard(self.leave)
+            self.presenter.lift_blank()
+            self.author.guard(lambda: self.files.guard(self.leave, closing=True))
         elif self.lab.worker.isRunning():
+            self.presenter.stop()
+            self.arrangement.remember()
+            preferences.remember("geometry", self.saveGeometry())
             self.hide()
             self.lab.close()
+            self.author.close(self._keeps_work)
             self.files.close(self._keeps_work)

@@ -34,7 +34,16 @@ def loading(path: Path) -> Generator[float, None, Snapshot]:
     """A lesson or any saved experiment, by the file's ending."""
     if path.suffix.lower() == TEXT_SUFFIX:
         return (yield from opening(first_place(read_text(path))._replace(is_handout=True)))
-    return storage.load(path)
+    snapshot = storage.load(path)
+    if snapshot.place and snapshot.place.is_handout:
+        return (yield from opening(snapshot.place))
+    return snapshot
+
+
+def as_work(snapshot: Snapshot) -> Snapshot:
+    """What a student saves is to be opened as they left it, and not as the lesson begins."""
+    place = snapshot.place
+    return replace(snapshot, place=place._replace(is_handout=False)) if place else snapshot
 
 
 def read_text(path: Path) -> Lesson:

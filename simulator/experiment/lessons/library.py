@@ -1,6 +1,7 @@
 """The lessons that come with the program."""
 
 from functools import cache
+from itertools import pairwise
 
 import msgspec
 
@@ -23,3 +24,8 @@ def find_lesson(name: str) -> Lesson:
     if name not in paths:
         raise InputError(f"There is no lesson '{name}'. There are: {', '.join(sorted(paths))}.")
     return msgspec.toml.decode(paths[name].read_bytes(), type=Lesson)
+
+
+def lesson_after(lesson: Lesson) -> Lesson | None:
+    """None after the last, and after one that is not of the course."""
+    return next((later for one, later in pairwise(all_lessons()) if one.id == lesson.id), None)

@@ -26,7 +26,7 @@ MENU: list[Entry] = [
     Action(
         "open",
         "Open…",
-        lambda w: w.files.ask("Open an experiment", files.EXPERIMENTS, w.files.open),
+        lambda w: w.files.ask("Open an experiment or a lesson", files.OPENABLE, w.files.open),
         ("Ctrl+O",),
         "open",
     ),

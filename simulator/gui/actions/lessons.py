@@ -5,54 +5,93 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
-
-from simulator.experiment.lessons.library import all_lessons
+from simulator.experiment.lessons.handout import first_place
+from simulator.experiment.lessons.library import lesson_after
 from simulator.experiment.lessons.model import Lesson
-from simulator.experiment.snapshot import Place
 from simulator.gui.actions.record import SEPARATOR, Action, Entry
-from simulator.gui.panels.lesson import neighbour, turn_page
+from simulator.gui.focus import Frame
+from simulator.gui.gallery.dialog import Gallery
+from simulator.gui.panels.lesson import turn_page
 
 if TYPE_CHECKING:
     from simulator.gui.window import Window
 
 
 def open_lesson(window: Window, lesson: Lesson) -> None:
-    place = Place(lesson, "", lesson.first_step())
+    place = first_place(lesson)
     window.files.guard(lambda: window.lab.go_to(place, then=window.files.start_afresh))
 
 
-def _list(window: Window, menu: QMenu) -> None:
-    topic = None
-    for lesson in all_lessons():
-        if lesson.topic != topic:
-            topic = lesson.topic
-            menu.addAction(topic).setEnabled(False)
-        menu.addAction(f"    {lesson.title}", partial(open_lesson, window, lesson))
+def _browse(window: Window) -> None:
+    place = window.lab.frame and window.lab.frame.snapshot.place
+    gallery = Gallery(window, place.lesson.id if place else "")
+    gallery.chosen.connect(partial(open_lesson, window))
+    gallery.asked.connect(lambda action: window.menus.actions[action].trigger())
+    gallery.open()
 
 
-def _pick(window: Window) -> None:
-    menu, button = QMenu(window), window.transport.lessons
-    _list(window, menu)
-    menu.aboutToHide.connect(menu.deleteLater)
-    menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+def _turn(window: Window, direction: int) -> None:
+    if not window.presenter.lift_blank():
+        turn_page(window.lab, direction)
+
+
+def _has_page(frame: Frame, direction: int) -> bool:
+    return bool(frame.snapshot.place and frame.snapshot.place.neighbour(direction))
+
+
+def _following(frame: Frame | None) -> Lesson | None:
+    return lesson_after(frame.snapshot.place.lesson) if frame and frame.snapshot.place else None
+
+
+def _open_following(window: Window) -> None:
+    if lesson := _following(window.lab.frame):
+        open_lesson(window, lesson)
+
+
+def _set_again(window: Window) -> None:
+    if place := window.lab.frame and window.lab.frame.snapshot.place:
+        window.lab.go_to(place._replace())  # another object, so the window sets its scene too
+
+
+def _in_lesson(frame: Frame) -> bool:
+    return frame.snapshot.place is not None
 
 
 MENU: list[Entry] = [
-    Action("lessons", "Lessons", _pick, ("Ctrl+L",), "book", "Choose a lesson"),
+    Action("lessons", "Lessons", _browse, ("Ctrl+L",), "book", "Choose a lesson"),
     SEPARATOR,
     Action(
         "next-page",
         "Next step",
-        lambda w: turn_page(w.lab, 1),
+        partial(_turn, direction=1),
         ("PgDown",),
-        enabled=lambda f: neighbour(f.snapshot.place, 1) is not None,
+        enabled=partial(_has_page, direction=1),
+        clicker=("Down", "Right"),
     ),
     Action(
         "previous-page",
         "Previous step",
-        lambda w: turn_page(w.lab, -1),
+        partial(_turn, direction=-1),
         ("PgUp",),
-        enabled=lambda f: neighbour(f.snapshot.place, -1) is not None,
+        enabled=partial(_has_page, direction=-1),
+        clicker=("Up", "Left"),
+    ),
+    Action("set-again", "Set this step up again", _set_again, ("Shift+R",), enabled=_in_lesson),
+    Action(
+        "next-lesson",
+        "Next lesson",
+        _open_following,
+        ("Ctrl+PgDown",),
+        enabled=lambda frame: _following(frame) is not None,
+    ),
+    SEPARATOR,
+    Action("capture", "Capture this scene as a step", lambda w: w.author.capture(), ("Ctrl+K",)),
+    Action("editor", "Lesson editor…", lambda w: w.author.show(), ("Ctrl+E",)),
+    Action("new-lesson", "Make a new lesson…", lambda w: w.author.begin()),
+    Action(
+        "edit-lesson",
+        "Edit a copy of this lesson…",
+        lambda w: w.author.begin_from_open_lesson(),
+        enabled=_in_lesson,
     ),
 ]

@@ -25,6 +25,7 @@ class Action:
     enabled: Callable[[Frame], bool] = lambda frame: True
     checked: Callable[[Window], bool] | None = None
     renamed: Callable[[Frame], str] | None = None
+    clicker: tuple[str, ...] = ()  # more keys, which it takes over while presenting
     on_graph: bool = False  # it is in the graph's context menu too
 
 

@@ -60,9 +60,28 @@ def _theme(name: str, title: str) -> Action:
 
 
 def _escape(window: Window) -> None:
-    window.lab.worker.cancel()
-    window.lab.look(selected=None, tool=Tool.POINTER)
+    """Presenting ends only once there is nothing else to back out of."""
+    lab, presenter = window.lab, window.presenter
+    if presenter.lift_blank() or presenter.lift_spotlight():
+        return
+    has_hold = lab.focus.selected is not None or lab.focus.tool is not Tool.POINTER
+    if not (has_hold or window.arrangement.enlarged or (lab.frame and lab.frame.status.task)):
+        presenter.stop()
+    lab.worker.cancel()
+    lab.look(selected=None, tool=Tool.POINTER)
     window.stage.bring_forward([])
+
+
+def _shown(name: str, title: str, *keys: str) -> Action:
+    """For a yes-or-no part of the arrangement."""
+
+    def toggle(window: Window) -> None:
+        setattr(window.arrangement, name, not getattr(window.arrangement, name))
+        window.stage.arrange()
+
+    return Action(
+        name.replace("_", "-"), title, toggle, keys, checked=lambda w: getattr(w.arrangement, name)
+    )
 
 
 MENU: list[Entry] = [
@@ -85,8 +104,13 @@ MENU: list[Entry] = [
         "Show or hide the settings",
         checked=lambda w: w.stage.shows_settings,
     ),
+    _shown("every_setting", "Settings that the lesson hides"),
+    _shown("text", "Lesson text", "W"),
     Action(
         "enlarge", "Enlarge the view under the pointer", lambda w: w.stage.toggle_enlarged(), ("F",)
+    ),
+    Action(
+        "enlarge-next", "Enlarge each view in turn", lambda w: w.stage.enlarge_next(), ("Shift+F",)
     ),
     Action("escape", "Cancel, deselect and shrink", _escape, ("Esc",)),
     SEPARATOR,
@@ -97,4 +121,6 @@ MENU: list[Entry] = [
     _theme("system", "Theme as the system's"),
     _theme("light", "Light theme"),
     _theme("dark", "Dark theme"),
+    SEPARATOR,
+    Action("reset-layout", "Reset the layout and preferences", lambda w: w.reset_preferences()),
 ]

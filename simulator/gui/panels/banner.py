@@ -52,6 +52,8 @@ class Banner(QWidget):
         self.show()
 
     def _hear(self, message: Message) -> None:
+        if message.is_repeat:
+            return
         if message.reason is Reason.DIVERGED:
             self.tell(
                 message.text,

@@ -10,6 +10,7 @@ from simulator.gui import theme
 from simulator.gui.focus import Frame
 from simulator.gui.icons import icon
 from simulator.gui.lab import Lab
+from simulator.gui.panels.view_choices import Chooser, Named, choose, named_choices
 from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot, View
 from simulator.gui.widgets import STRETCH, Panel, column, holding, row, tool
@@ -20,8 +21,11 @@ class Card(Panel):
     closed = Signal()
     chosen = Signal(str)
 
-    def __init__(self, lab: Lab, slot: Slot) -> None:
+    def __init__(self, lab: Lab, slot: Slot, pending: dict[str, Named]) -> None:
+        """`pending` has choices for views to make, which are taken from it as they are made."""
         super().__init__()
+        self._pending, self._chooser = pending, Chooser(lab, pending, lambda: self.view)
+        self._switches: dict[View, Named] = {}  # as each view first had them
         self._lab, self.slot = lab, slot
         self.kinds = [kind for kind in VIEWS.values() if kind.slot is slot]
         self.wanted: type[View] | None = None
@@ -40,7 +44,9 @@ class Card(Panel):
         )
         self.shut = tool("Close", "close", self.closed.emit)
         self._tools = row(gap=0)
-        header = row(self.title, STRETCH, self._tools, self.enlarge, self.shut, gap=2)
+        header = row(
+            self.title, self._chooser, STRETCH, self._tools, self.enlarge, self.shut, gap=2
+        )
         self._body = column(header, gap=2, margin=(theme.GAP, 5, theme.GAP, 6))
         self.setLayout(self._body)
         self.shut.setVisible(slot is Slot.DETAIL)
@@ -49,6 +55,18 @@ class Card(Panel):
     def show_view(self, kind: type[View] | None) -> None:
         self.wanted = kind
         self._follow(self._lab.frame)
+
+    def reset_choices(self) -> None:
+        for view, switches in self._switches.items():
+            choose(view, switches | self._pending.get(view.key, {}))
+        self._chooser.refresh()
+
+    def choices(self) -> Named:
+        """Those of the view that is showing, less the switches that are as they began."""
+        if self.view is None:
+            return {}
+        first, now = self._switches[self.view], named_choices(self.view)
+        return {name: state for name, state in now.items() if state not in ("", first.get(name))}
 
     def set_enlarged(self, enlarged: bool) -> None:
         self.enlarge.setIcon(icon("shrink" if enlarged else "enlarge"))
@@ -71,12 +89,14 @@ class Card(Panel):
             self._made[kind] = view, holding(row(*view.tools(), gap=3))
             self._tools.addWidget(self._made[kind][1])
             self._body.addWidget(view, 1)
+            self._switches[view] = {k: v for k, v in named_choices(view).items() if type(v) is bool}
         for widget in self._made[type(self.view)] if self.view else ():
             widget.hide()
         for widget in self._made[kind]:
             widget.show()
         self.view = self._made[kind][0]
         self.title.setText(kind.title)
+        self._chooser.refresh()
 
     def _fill_menu(self) -> None:
         self.menu.clear()

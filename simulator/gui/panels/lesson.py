@@ -2,64 +2,71 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy
 
+from simulator.experiment.lessons.library import lesson_after
+from simulator.experiment.lessons.model import Lesson
 from simulator.experiment.snapshot import Place
 from simulator.gui import theme
 from simulator.gui.focus import Frame
 from simulator.gui.lab import Lab
 from simulator.gui.live import Job, Live
-from simulator.gui.typeset import RichText, rich_text
-from simulator.gui.widgets import Choice, Readout, column, label, row, tool
+from simulator.gui.panels.prose import Prose, typeset
+from simulator.gui.typeset import RichText
+from simulator.gui.widgets import STRETCH, Choice, Readout, column, explain, label, row, tool
 
-
-def neighbour(place: Place | None, direction: int) -> Place | None:
-    """The next or the previous step, if there is one."""
-    if (
-        place is None
-        or place.step is None
-        or not 0 <= place.step + direction < len(place.lesson.steps)
-    ):
-        return None
-    step = place.step + direction
-    return Place(place.lesson, place.lesson.steps[step].variant or place.variant, step)
+_SIZES, _SLIDE_SIZES = (theme.BODY + 1,), (19, 17, 15, 13)
 
 
 def turn_page(lab: Lab, direction: int) -> None:
-    if place := neighbour(lab.frame and lab.frame.snapshot.place, direction):
-        lab.go_to(place)
+    """The worker finds the step, so that two quick presses turn two pages."""
+    lab.play(False)
+    lab.send(lambda experiment: experiment.turn_page(direction), label="Setting the scene")
 
 
 class LessonPanel(Live):
     interval = 0.1
+    changed = Signal()
+    finished = Signal()  # the user wants the next lesson
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, is_slide: bool = False) -> None:
+        """A slide is a column for an audience, in the largest type that fits."""
         super().__init__(lab)
+        self._is_slide = is_slide
         self.heading = Readout("Step", "", theme.BODY + 1)
         self.heading.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.lesson = label("", "muted", theme.SMALL + 1)
+        self.headline = label(size=theme.HUGE + 4, bold=True, wrap=True)
+        self.lesson = label("", "muted", theme.SMALL + 1 + 2 * is_slide, wrap=is_slide)
         self.variant = Choice("Variant", self._choose, "Another version of this lesson's scene.")
         self.back = tool(
             "Previous step", "left", partial(turn_page, lab, -1), "Previous step (Page Up)."
         )
         self.on = tool("Next step", "right", partial(turn_page, lab, 1), "Next step (Page Down).")
-        self.count = label("", "muted", theme.SMALL + 1)
-        self.text = QTextBrowser(openLinks=False)
-        self.text.setAccessibleName("Lesson text")
-        self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.text.setFont(theme.font(theme.BODY + 1))
-        self.text.document().setDocumentMargin(0)
-        self.text.setMinimumHeight(theme.px(40))
-        header = row(
-            self.heading, self.lesson, self.variant, row(self.back, self.count, self.on, gap=2)
-        )
-        self.setLayout(column(header, self.text, gap=2))
+        self.next = tool("Next lesson", "onward", self.finished.emit)
+        self.count = label("", "muted", theme.SMALL + 1 + 2 * is_slide)
+        self.text = Prose("Lesson text")
+        pages = row(self.back, self.count, self.on, self.next, gap=2)
+        if is_slide:
+            title, foot = (
+                column(self.lesson, self.headline, gap=0),
+                row(self.variant, STRETCH, pages),
+            )
+            self.setLayout(column(title, self.text, foot, gap=10))
+        else:
+            header = row(self.heading, self.lesson, self.variant, pages)
+            self.setLayout(column(header, self.text, gap=2))
+        for words in (self.headline, self.lesson):
+            words.setMinimumWidth(1)  # or a long title would widen the window
+        self.next.hide()
         self._place: Place | None = None
 
+    def height_for(self, width: int) -> int:
+        return self.on.sizeHint().height() + theme.px(4) + self.text.height_for(width)
+
     def resizeEvent(self, event: object) -> None:
-        self.lesson.setVisible(self.width() > theme.px(620))
-        self.variant.setMaximumWidth(self.width() // 3)
+        self.lesson.setVisible(self._is_slide or self.width() > theme.px(620))
+        self.variant.setMaximumWidth(self.width() // (2 if self._is_slide else 3))
 
     def _choose(self, variant: str) -> None:
         assert self._place
@@ -70,24 +77,29 @@ class LessonPanel(Live):
         if place is None or place is self._place:
             return None
         step = None if place.step is None else place.lesson.steps[place.step]
-        paragraphs = [
-            (text, "") for text in (step.text if step else place.lesson.summary).split("\n\n")
-        ]
-        if step and step.attempt:
-            paragraphs.append((f"**Try:** {step.attempt}", f"color: {theme.colours.accent}"))
-        return lambda: rich_text(paragraphs, theme.px(theme.BODY + 1))
+        words = (step.text, step.attempt) if step else (place.lesson.summary, "")
+        sizes, gap = (_SLIDE_SIZES, 0.8) if self._is_slide else (_SIZES, 0.36)
+        return lambda: ([typeset(*words, size, gap) for size in sizes], lesson_after(place.lesson))
 
-    def draw(self, frame: Frame, text: RichText | None) -> None:
+    def draw(self, frame: Frame, result: tuple[list[RichText], Lesson | None] | None) -> None:
         place = frame.snapshot.place
-        if place is None or text is None:
+        if place is None or result is None:
             return
-        self._place, lesson = place, place.lesson
-        text.fill(self.text.document(), self.devicePixelRatioF())
+        self._place, lesson, (sizes, following) = place, place.lesson, result
+        title = lesson.title if place.step is None else lesson.steps[place.step].title
         self.lesson.setText(lesson.title)
-        self.heading.set(lesson.title if place.step is None else lesson.steps[place.step].title)
+        self.heading.set(title)
+        self.headline.setText(title)
+        self.text.show_text(sizes)
         self.count.setText("" if place.step is None else f"{place.step + 1} of {len(lesson.steps)}")
-        self.back.setEnabled(neighbour(place, -1) is not None)
-        self.on.setEnabled(neighbour(place, 1) is not None)
+        self.back.setEnabled(place.neighbour(-1) is not None)
+        self.on.setEnabled(place.neighbour(1) is not None)
+        leads_on = following is not None and not self.on.isEnabled()
+        self.on.setVisible(not leads_on)
+        self.next.setVisible(leads_on)
+        if following:
+            explain(self.next, "Next lesson", f"Next lesson: {following.title} (Ctrl+Page Down).")
         self.variant.setVisible(len(lesson.variants) > 1)
         if variant := lesson.variant(place.variant):
             self.variant.offer({v.id: v.title for v in lesson.variants}).show_value(variant.id)
+        self.changed.emit()

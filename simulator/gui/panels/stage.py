@@ -1,7 +1,6 @@
 """How the cards share the window."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -10,24 +9,17 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from simulator.gui import theme
 from simulator.gui.lab import Lab
 from simulator.gui.panels import sidebar
+from simulator.gui.panels.arrangement import Arrangement
 from simulator.gui.panels.card import Card
 from simulator.gui.panels.lesson import LessonPanel
+from simulator.gui.panels.offered import OfferedSettings
+from simulator.gui.panels.view_choices import Named
 from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot
 from simulator.gui.widgets import Margin, Panel, column
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _ROOMY = 1240  # pixels across
-
-
-@dataclass
-class Arrangement:
-    """What is shown. It outlasts the widgets, which are made anew when the theme changes."""
-
-    views: dict[Slot, str] = field(default_factory=dict)  # the detail card is shut if it has none
-    enlarged: Slot | None = None
-    settings: bool | None = None  # None leaves it to the room there is
-    lesson: bool = True
 
 
 def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -49,24 +41,43 @@ class Stage(QWidget):
     def __init__(self, lab: Lab, arrangement: Arrangement) -> None:
         super().__init__()
         self.arrangement = arrangement
-        self.cards = {slot: Card(lab, slot) for slot in Slot}
-        self.sidebar, self.lesson = sidebar.Sidebar(lab), LessonPanel(lab)
+        self.cards = {slot: Card(lab, slot, arrangement.choices) for slot in Slot}
+        self.sidebar = OfferedSettings(lab, arrangement.unfolded)
+        self.lesson = LessonPanel(lab, is_slide=arrangement.presenting)
         self._settings = _on_panel(self.sidebar, (11, 6, 3, 6))
         self._settings.setFixedWidth(theme.px(sidebar.WIDTH))
-        self._lesson = _on_panel(self.lesson, (14, 6, 8, 6))
+        self._lesson = _on_panel(
+            self.lesson, (16, 14, 14, 8) if arrangement.presenting else (14, 6, 8, 6)
+        )
         self._plots = _split(_DOWN, self.cards[Slot.PLOT], self.cards[Slot.CURVE])
         self._top = _split(_ACROSS, self._settings, self.cards[Slot.NETWORK], self._plots)
-        self._bottom = _split(_ACROSS, self._lesson, self.cards[Slot.DETAIL])
+        self._bottom = _split(_ACROSS, self.cards[Slot.DETAIL])
         self._whole = _split(_DOWN, self._top, self._bottom)
-        self.setLayout(column(self._whole))
-        self._by_hand: set[QSplitter] = set()
-        for splitter in (self._plots, self._top, self._bottom, self._whole):
-            splitter.splitterMoved.connect(lambda *_, moved=splitter: self._by_hand.add(moved))
+        self._slide = _split(_ACROSS, self._whole)
+        (self._slide if arrangement.presenting else self._bottom).insertWidget(0, self._lesson)
+        self.setLayout(column(self._slide))
+        self._splitters = (self._slide, self._whole, self._top, self._plots, self._bottom)
+        for splitter in self._splitters:
+            splitter.splitterMoved.connect(lambda *_, moved=splitter: self._note_drag(moved))
+        self.lesson.changed.connect(self._share_out)
         for slot, card in self.cards.items():
             card.enlarged.connect(partial(self.toggle_enlarged, slot))
             card.closed.connect(self.shut_detail)
             card.chosen.connect(lambda key: self.bring_forward([key]))
         self.arrange()
+
+    def view_keys(self) -> list[str]:
+        return [card.view.key for card in self.cards.values() if card.view and card.isVisible()]
+
+    def choices(self) -> dict[str, Named]:
+        cards = (card for card in self.cards.values() if card.isVisible())
+        return {card.view.key: made for card in cards if card.view and (made := card.choices())}
+
+    def set_scene(self) -> None:
+        """The arrangement has just taken a scene."""
+        self.arrange()
+        for card in self.cards.values():
+            card.reset_choices()
 
     def bring_forward(self, keys: Iterable[str]) -> None:
         shown = {VIEWS[key].slot: key for key in keys if key in VIEWS}
@@ -80,59 +91,96 @@ class Stage(QWidget):
         self.bring_forward([])
 
     def toggle_enlarged(self, slot: Slot | None = None) -> None:
-        """By default the card under the pointer, or else the network."""
-        pointed = next(
-            (slot for slot, card in self.cards.items() if card.underMouse()), Slot.NETWORK
-        )
-        self.arrangement.enlarged = None if self.arrangement.enlarged else slot or pointed
+        """By default the card under the pointer, or else the first."""
+        pointed = (slot for slot, card in self.cards.items() if card.underMouse())
+        slot = slot or next(pointed, self.arrangement.slots[0])
+        self.arrangement.enlarged = None if self.arrangement.enlarged else slot
+        self.arrange()
+
+    def enlarge_next(self) -> None:
+        """Each card in turn, and then all of them again."""
+        turns = [None, *self.arrangement.slots, None]
+        now = self.arrangement.enlarged
+        self.arrangement.enlarged = turns[turns.index(now) + 1] if now in turns else None
         self.arrange()
 
     def arrange(self) -> None:
         wanted, alone = self.arrangement, self.arrangement.enlarged
-        shown = {alone} if alone else {*Slot} - {Slot.DETAIL} | set(wanted.views)
+        shown = {alone} if alone else set(wanted.slots)
         for slot, card in self.cards.items():
             card.show_view(VIEWS[wanted.views[slot]] if slot in wanted.views else None)
             card.set_enlarged(slot is alone)
             card.setVisible(slot in shown)
-        self._lesson.setVisible(wanted.lesson and not alone)
+        self._lesson.setVisible(wanted.lesson and wanted.text and not alone)
+        self.sidebar.offer(wanted.offered)
         self._plots.setVisible(bool(shown & {Slot.PLOT, Slot.CURVE}))
-        self._top.setVisible(bool(shown - {Slot.DETAIL}))
-        self._bottom.setVisible(Slot.DETAIL in shown or not self._lesson.isHidden())
-        self._by_hand -= {self._whole}
+        has_text_below = not (wanted.presenting or self._lesson.isHidden())
+        self._bottom.setVisible(Slot.DETAIL in shown or has_text_below)
         self._share_out()
 
     def toggle_settings(self) -> None:
-        self.arrangement.settings = not self.shows_settings
+        wanted = not self.shows_settings
+        if wanted and self.arrangement.offered == frozenset():
+            self.arrangement.every_setting = True
+        self.arrangement.settings = wanted
         self.arrange()
 
     @property
     def shows_settings(self) -> bool:
         """Unless the user has said, they make way for the detail card in a small window."""
-        crowded = Slot.DETAIL in self.arrangement.views and self.width() < theme.px(_ROOMY)
-        return not crowded if self.arrangement.settings is None else self.arrangement.settings
+        wanted = self.arrangement
+        if wanted.offered == frozenset():
+            return False
+        crowded = Slot.DETAIL in wanted.views and self.width() < theme.px(_ROOMY)
+        return not (crowded or wanted.presenting) if wanted.settings is None else wanted.settings
 
     def resizeEvent(self, event: object) -> None:
         self._share_out()
 
     def _share_out(self) -> None:
         """Proportions that suit the window's size, for the dividers that nobody has dragged."""
-        self._settings.setVisible(self.shows_settings and not self.arrangement.enlarged)
-        width, height = self.width(), self.height()
-        side = 0 if self._settings.isHidden() else theme.px(sidebar.WIDTH)
-        if Slot.DETAIL in self.arrangement.views:
-            below = min(max(0.36 * height, theme.px(262)), theme.px(340))
-        else:
-            below = theme.px(104 if width > theme.px(1400) else 124) * self.arrangement.lesson
+        has_settings = self.shows_settings and not self.arrangement.enlarged
+        self._settings.setVisible(has_settings)
+        has_cards = not (self.cards[Slot.NETWORK].isHidden() and self._plots.isHidden())
+        self._top.setVisible(has_settings or has_cards)
+        is_slide = self.arrangement.presenting and not self._lesson.isHidden()
+        left = max(0.26 * self.width(), theme.px(240)) * is_slide
+        width, height, below = self.width() - left, self.height(), self._height_below()
+        side = theme.px(sidebar.WIDTH) * has_settings
         # Where two plots would be too flat one above the other, they go side by side.
-        abreast = height - below < theme.px(540) and width - side > theme.px(960)
+        abreast = height - below < theme.px(540) and width - side > theme.px(960 - 300 * is_slide)
         self._plots.setOrientation(_ACROSS if abreast else _DOWN)
-        plots, text = (0.57 if abreast else 0.43) * (width - side), max(0.25 * width, theme.px(270))
+        share = 0.62 if abreast and is_slide else 0.57 if abreast else 0.48 if is_slide else 0.43
+        plots, text = share * (width - side), max(0.25 * width, theme.px(270))
         for splitter, sizes in {
+            self._slide: (left, width),
             self._whole: (height - below, below),
             self._top: (side, width - side - plots, plots),
             self._plots: (5400, 4600) if abreast else (5900, 4100),
             self._bottom: (text, width - text),
         }.items():
-            if splitter not in self._by_hand:
-                splitter.setSizes([int(size) for size in sizes])
+            if (dragged := self.arrangement.dividers.get(self._shape_of(splitter))) is not None:
+                room = sum(sizes[-2:])
+                sizes = (*sizes[:-2], (1 - dragged) * room, dragged * room)
+            splitter.setSizes([int(size) for size in sizes[-splitter.count() :]])
         self.arranged.emit()
+
+    def _height_below(self) -> float:
+        if Slot.DETAIL in self.arrangement.views:
+            share = 0.46 if self.arrangement.presenting else 0.36
+            return min(max(share * self.height(), theme.px(262)), theme.px(340))
+        if self._bottom.isHidden():
+            return 0
+        needed = self.lesson.height_for(self.width() - theme.px(22)) + theme.px(14)
+        return min(max(needed, theme.px(104)), 0.3 * self.height())
+
+    def _shape_of(self, splitter: QSplitter) -> str:
+        """A divider is remembered for the cards that it divided."""
+        wanted, number = self.arrangement, self._splitters.index(splitter)
+        facts = (wanted.presenting, Slot.DETAIL in wanted.views, splitter.orientation() == _DOWN)
+        return "".join(str(int(fact)) for fact in (number, *facts))
+
+    def _note_drag(self, splitter: QSplitter) -> None:
+        before, after = splitter.sizes()[-2:]
+        if before and after:
+            self.arrangement.dividers[self._shape_of(splitter)] = after / (before + after)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider
 
@@ -26,6 +26,7 @@ from simulator.gui.widgets import (
 from simulator.gui.worker import FLAT_OUT
 
 _NOTCHES_PER_DECADE, _DECADES = 10, 6
+_NARROWEST = 880
 _FLAT_OUT_NOTCH = _NOTCHES_PER_DECADE * _DECADES + 1
 
 
@@ -48,7 +49,7 @@ def notch_of(pace: float) -> int:
 class Transport(Live):
     interval = 0.04
 
-    def __init__(self, lab: Lab, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, lab: Lab, actions: Mapping[str, QAction], presenting: bool = False) -> None:
         super().__init__(lab)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.lessons = action_button(actions["lessons"], with_text=True)
@@ -71,21 +72,20 @@ class Transport(Live):
             lambda _: lab.worker.set_pace(pace_at(self.speed.sliderPosition()))
         )
         self.pace = Readout("Speed", "Flat out: 00.0 M updates/s", theme.SMALL, muted=True)
-        self.epoch = Readout("Epoch", "Epoch 00,000,000", theme.LARGE + 1)
-        self.clock = Readout("Update", "update 000,000,000,000", theme.SMALL, muted=True)
+        self.epoch = Readout("Epoch", "Epoch 0,000,000", theme.LARGE + 1)
+        self.clock = Readout("Update", "update 00,000,000,000", theme.SMALL, muted=True)
         self.epoch.align = self.clock.align = Qt.AlignmentFlag.AlignRight
         self.buttons = {
             name: action_button(actions[name])
             for name in ("reset", "new-weights", "step-back", "step", "walk")
         }
         reset, dice, back, step, walk = self.buttons.values()
+        self.present = action_button(actions["present"], with_text=True)
+        self.spotlight = action_button(actions["spotlight"])
+        self._panels = [action_button(actions[name]) for name in ("settings", "detail")]
+        self._presenting = presenting
         bar = row(
-            row(
-                self.lessons,
-                action_button(actions["settings"]),
-                action_button(actions["detail"]),
-                gap=2,
-            ),
+            row(self.lessons, *self._panels, gap=2),
             STRETCH,
             row(reset, dice, gap=2),
             self.run,
@@ -93,10 +93,26 @@ class Transport(Live):
             column(self.pace, self.speed, gap=0),
             STRETCH,
             column(self.epoch, self.clock, gap=0),
-            gap=12,
-            margin=(10, 2, 14, 6),
+            row(self.spotlight, self.present, gap=2),
+            gap=10,
+            margin=(10, 6 if presenting else 2, 10, 6),
         )
         self.setLayout(bar)
+        self.spotlight.setVisible(presenting)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(_NARROWEST), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: object) -> None:
+        """What the menus and keys also offer gives way as room runs short."""
+        width, style = self.width() / theme.scale, Qt.ToolButtonStyle
+        for button, least in ((self.present, 1120), (self.lessons, 1000)):
+            roomy = width >= least + 40 * self._presenting
+            button.setToolButtonStyle(
+                style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
+            )
+        for widget in (*self._panels, self.buttons["walk"]):
+            widget.setVisible(width >= 980 + 40 * self._presenting)
 
     def _show_running(self, running: bool) -> None:
         self.run.setText("Pause" if running else "Run")

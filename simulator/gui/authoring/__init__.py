@@ -1,0 +1,1 @@
+"""Making a lesson from scenes captured in the window."""

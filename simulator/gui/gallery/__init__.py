@@ -1,0 +1,1 @@
+"""The lessons to choose from, as pictures."""
