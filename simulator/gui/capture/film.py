@@ -1,14 +1,11 @@
 """A run, from its start to the present, as an animated GIF."""
 
-import io
 from collections.abc import Generator, Iterator
 from copy import copy
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PIL import Image
-from PySide6.QtGui import QImage
 
 from simulator.errors import InputError
 from simulator.experiment.comparison import Entrant
@@ -16,14 +13,13 @@ from simulator.experiment.experiment import Experiment
 from simulator.experiment.moment import Moment
 from simulator.experiment.run import Run
 from simulator.experiment.snapshot import Snapshot
+from simulator.gui.capture import gif
 from simulator.gui.capture.formats import Size, as_image
 from simulator.gui.capture.studio import Studio, WindowStudio
 from simulator.gui.capture.tasks import Task, in_background
 
 FRAMES = 60
 MOST_PIXELS = 1920 * 1200  # in a frame, since all are held until the file is written
-_FIRST, _EACH, _LAST = 600, 100, 2000  # milliseconds on screen
-_SLOWEST = 500  # for each frame of a run of a few updates
 _STRETCH = 100  # the last step between frames is about this many times the first
 
 
@@ -45,12 +41,15 @@ def filming(studio: Studio, size: Size | None) -> Task[bytes]:
     width, height = studio.usual_size
     share = 3 / 4 if isinstance(studio, WindowStudio) else 1 / 2
     yield from studio.open(size or (int(share * width), int(share * height)))
-    frames = []
+    last, frames, palette = as_image(studio.shot), [], None
     for update in updates:
         yield from studio.change(partial(_rewind, whole=whole, update=update))
-        frames.append((yield from in_background(partial(_indexed, as_image(studio.shot)))))
+        image = as_image(studio.shot)
+        if palette is None:
+            palette = yield from in_background(partial(gif.palette_for, image, last))
+        frames.append((yield from in_background(partial(gif.indexed, image, palette))))
         yield len(frames) / (len(updates) + 1)
-    return (yield from in_background(partial(_gif, frames)))
+    return (yield from in_background(partial(gif.gif_of, frames)))
 
 
 def _pacemaker(whole: Snapshot) -> Run:
@@ -91,17 +90,3 @@ def _at_epoch(entrant: Entrant, near: Moment, epoch: float) -> Generator[float, 
     yield from run.seeking(round(end.update * epoch / end.epochs))
     run.timeline = run.timeline.edited(run.moment, "")
     return entrant._replace(run=run, end=None)
-
-
-def _indexed(image: QImage) -> Image.Image:
-    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
-    pixels = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
-    return pixels.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-
-
-def _gif(frames: list[Image.Image]) -> bytes:
-    each = min(_EACH * FRAMES // len(frames), _SLOWEST)
-    durations = [_FIRST, *[each] * (len(frames) - 2), _LAST]
-    file = io.BytesIO()
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-    return file.getvalue()

@@ -30,6 +30,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
 Dirty, Hint, Clip = QPaintEngine.DirtyFlag, QPainter.RenderHint, Qt.ClipOperation
+_WHOLE_FONT = QFont.ResolveProperties.AllPropertiesResolved.value
 _SHARP = 3  # pixels of an embedded image to each of the widget's
 
 
@@ -192,6 +193,7 @@ class _Engine(QPaintEngine):
     def drawTextItem(self, at: Any, item: QTextItem) -> None:
         """As wide as on screen, where hinting moves the letters, so that nothing collides."""
         target, font, text = self._ready(), item.font(), item.text()
+        font.setResolveMask(_WHOLE_FONT)  # or the target would fill in its own size and weight
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         if target.paintEngine().type() != QPaintEngine.Type.Raster:
             font = with_plain_glyphs(font)

@@ -35,7 +35,7 @@ from simulator.gui.widgets import STRETCH, column, label, row
 
 WINDOW = "window"
 _LONGEST = 4096  # a side of the widget; a picture of a more extreme shape gets margins
-_LARGEST_TABLE = QSize(1600, 1400)  # some sixty rows
+_LARGEST_TABLE = QSize(1600, 1400)  # some sixty rows; of a larger one, a slide's worth is shown
 _MOST_SHRINKING = 1.7  # of the type, so that a long table or working shows more of itself
 
 
@@ -177,9 +177,8 @@ class ViewStudio(Studio):
     def _take_shape_of_table(self) -> Task[None]:
         match self._areas():
             case [QTableView() as table] if not table.horizontalHeader().stretchLastSection():
-                cells = QSize(table.horizontalHeader().length(), table.verticalHeader().length())
-                shape = self.widget.size() - table.viewport().size() + cells + QSize(2, 2)
-                shape = shape.expandedTo(self.widget.minimumSizeHint()).boundedTo(_LARGEST_TABLE)
+                shape = self.widget.size() - table.viewport().size() + _cells_to_show(table)
+                shape = shape.expandedTo(self.widget.minimumSizeHint())
                 self.size = 2 * shape.width(), 2 * shape.height()
                 self.area = shape.width() * shape.height() / theme.scale**2
                 yield from super()._fit()
@@ -210,6 +209,19 @@ def studio_for(subject: Subject, view: str) -> Studio:
     if not kind.applies(subject.snapshot):
         raise _nothing_in(kind)
     return ViewStudio(subject, kind)
+
+
+def _cells_to_show(table: QTableView) -> QSize:
+    """All of them, or else those that are in sight and whole: half a number would mislead."""
+    across, down = table.horizontalHeader(), table.verticalHeader()
+    whole, room = QSize(across.length(), down.length()), table.viewport().size()
+    if whole == whole.boundedTo(_LARGEST_TABLE):
+        return whole
+    width, height = (
+        header.sectionViewportPosition(cut) if (cut := header.logicalIndexAt(edge)) > 0 else edge
+        for header, edge in ((across, room.width()), (down, room.height()))
+    )
+    return whole.boundedTo(QSize(width, height))
 
 
 def _nothing_in(kind: type[View]) -> InputError:

@@ -82,6 +82,13 @@ def test_a_view_has_no_controls_but_keeps_its_captions(export):
     assert "tanh" in texts and "Values" not in texts
 
 
+def test_type_keeps_its_size_and_weight(export):
+    texts = ElementTree.parse(export("a.svg", "--view errors")).iter(f"{SVG}text")
+    fonts = {text.text: (int(text.get("font-size")), text.get("font-weight")) for text in texts}
+    assert fonts["Error"] == (theme.LARGE + 1, "600")
+    assert fonts["Epoch"] == (theme.SMALL + 1, "400")
+
+
 def test_a_table_is_shown_whole(export):
     weights = Source(settings={"hidden": (9,)}).open().snapshot.moment.network.weights
     texts = texts_in(export("a.svg", "--view weight-table --hidden 9"))
