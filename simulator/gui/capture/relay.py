@@ -30,7 +30,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
 Dirty, Hint, Clip = QPaintEngine.DirtyFlag, QPainter.RenderHint, Qt.ClipOperation
-_WHOLE_FONT = QFont.ResolveProperties.AllPropertiesResolved.value
+_WHOLE_FONT = 0xFFFFF  # QFont::AllPropertiesResolved, which PySide does not name
 _SHARP = 3  # pixels of an embedded image to each of the widget's
 
 
