@@ -47,6 +47,8 @@ def affordable(moment: Moment, effort: float) -> int:
 def sample_of(moment: Moment, effort: float, part: int = TRAIN) -> Sample:
     rows, examples = moment.data.parts[part].rows, moment.examples(part)
     chosen = some_of(len(rows), affordable(moment, effort))
+    if moment.structure.is_recurrent:  # its rows are steps in time, so none can be skipped
+        chosen = np.arange(len(chosen))
     if len(chosen) < len(rows):
         examples = Examples(examples.inputs[chosen], examples.targets[chosen])
     return Sample(rows[chosen], examples, len(rows))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 from sklearn.metrics import confusion_matrix
 
 from simulator.data.dataset import TRAIN, VALIDATION
+from simulator.engine.recurrence import with_loops
 from simulator.experiment import edits
 from simulator.experiment.run import Run
 from simulator.experiment.snapshot import Snapshot
@@ -230,6 +231,17 @@ def test_every_view_follows_edits_of_the_network_and_the_data(lab_window):
         user.lab.change(**settings)
         user.settle()
         assert everything - show_each(user) == absent
+
+
+def test_a_recurrent_network_gets_the_views_that_heed_the_order_of_its_steps(lab_window):
+    first = Run.start(data="parity", hidden="3")
+    looped = with_loops(first.moment.network, ("self", "output"), edits.next_wiring(first.moment))
+    run = Run.from_moment(first.moment.with_network(looped), first.stops)
+    run.train(3)
+    user = lab_window(Snapshot(run))
+    absent = {kind.key for kind in inside.VIEWS} - show_each(user)
+    assert absent == {"hidden-space", "contributions", "significance"}
+    assert sum(map(len, user.view("hinton").shown.squares)) == len(looped.weights)
 
 
 def test_a_large_network_is_sampled_and_says_so(lab_window):

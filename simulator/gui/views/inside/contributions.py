@@ -67,7 +67,8 @@ class ContributionsView(Chart):
 
     @staticmethod
     def applies(snapshot: Snapshot) -> bool:
-        return len(snapshot.moment.data.axes) == 1 and bool(snapshot.moment.structure.hidden)
+        structure, axes = snapshot.moment.structure, snapshot.moment.data.axes
+        return len(axes) == 1 and bool(structure.hidden) and not structure.is_recurrent
 
     def __init__(self, lab: Lab) -> None:
         self.plot = plot = Plot("What each hidden unit adds to the output")

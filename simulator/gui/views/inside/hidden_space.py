@@ -113,7 +113,8 @@ class HiddenSpaceView(Chart):
 
     @staticmethod
     def applies(snapshot: Snapshot) -> bool:
-        return bool(snapshot.moment.structure.hidden)
+        structure = snapshot.moment.structure
+        return bool(structure.hidden) and not structure.is_recurrent
 
     def __init__(self, lab: Lab) -> None:
         self.plot = plot = Plot("The examples in a hidden layer's space")

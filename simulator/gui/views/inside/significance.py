@@ -63,7 +63,8 @@ class SignificanceView(Chart):
 
     @staticmethod
     def applies(snapshot: Snapshot) -> bool:
-        return snapshot.moment.structure.sizes[0] > 1
+        structure = snapshot.moment.structure
+        return structure.sizes[0] > 1 and not structure.is_recurrent
 
     def __init__(self, lab: Lab) -> None:
         self.plot = Canvas("The inputs, the most significant first")
