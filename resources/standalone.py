@@ -4,7 +4,7 @@
 
 Imported, it offers `predict(rows)` and, for classes, `classify(rows)`. A row holds the cells of
 the columns in INPUTS, in that order or as a dictionary: numbers in their own units, categories
-by name, and None or NaN for a gap.
+by name, and None or NaN for a gap. For a forecast, give the rows oldest first.
 """
 
 import csv
@@ -23,6 +23,7 @@ class Number(NamedTuple):
     name: str
     offset: float
     scale: float
+    gap: object = None  # a number that stands for a gap
 
 
 class Category(NamedTuple):
@@ -101,18 +102,21 @@ def canonical(images, side, sign, taken_out):
 
 # <network> The export puts the trained network in place of this part.
 INPUTS = PREPARE = LAYERS = OUTPUTS = CLASSES = HEADINGS = COLUMNS = TARGETS = ()
-HAS_HEADER, GAPS, NUMBER_GAPS = True, (), ()
+WINDOW, HAS_HEADER, GAPS, NUMBER_GAPS = 0, True, (), ()
 # </network>
 
 
 def forward(rows):
     """The net inputs and the outputs of the last layer."""
-    values = encode(rows)
+    values = delay_line(encode(rows)) if WINDOW else np.nan_to_num(encode(rows))
     for prepare in PREPARE:
         values = prepare(values)
     for activation, sources, weights in LAYERS:
-        read, biases, weights = values[:, sources], weights[:, 0], weights[:, 1:]
-        net = biases + (read @ weights.T if read.ndim == 2 else (read * weights).sum(axis=2))
+        biases, weights = weights[:, 0], weights[:, 1:]
+        if np.ndim(sources) == 1:
+            net = biases + values[:, sources] @ weights.T
+        else:
+            net = biases + sum(values[:, s] * w for s, w in zip(sources.T, weights.T, strict=True))
         out = activation(net)
         values = np.hstack([values, out])
     return net, out
@@ -152,12 +156,20 @@ def encode(rows):
     return np.array(blocks, dtype=float).T
 
 
+def delay_line(values):
+    """For each row, the rows before it. A gap holds the last known value, or at first the mean."""
+    line = np.pad(values, [(WINDOW, 0), (0, 0)])
+    for step in range(WINDOW, len(line)):
+        line[step] = np.where(np.isnan(line[step]), line[step - 1], line[step])
+    return np.array([line[step : step + WINDOW].T.ravel() for step in range(len(values))])
+
+
 def number(cell, column):
     try:
         value = np.nan if cell in GAPS or cell in NUMBER_GAPS else float(cell)
     except ValueError:
         raise ValueError(f"Column {column.name!r} should hold numbers, not {cell!r}.") from None
-    return value if abs(value) <= 1e100 else column.offset
+    return value if abs(value) <= 1e100 and value != column.gap else np.nan
 
 
 def key(text):
@@ -194,11 +206,9 @@ def as_text(cell):
 
 def main(path):
     rows = read_rows(path)
+    labels = [[as_text(label)] for label in classify(rows)] if CLASSES else [[]] * len(rows)
     answers = [[*map(as_text, HEADINGS)]]
-    for first in range(0, len(rows), 1000):
-        some = rows[first : first + 1000]
-        labels = [[as_text(label)] for label in classify(some)] if CLASSES else [[]] * len(some)
-        answers += [labels[row] + values for row, values in enumerate(predict(some).tolist())]
+    answers += [labels[row] + values for row, values in enumerate(predict(rows).tolist())]
     sys.stdout.reconfigure(encoding="utf-8")
     csv.writer(sys.stdout, lineterminator="\n").writerows(answers)
 

@@ -7,7 +7,7 @@ import numpy as np
 from onnx import TensorProto, helper
 
 from simulator import __version__
-from simulator.data.encoding import Coding
+from simulator.data.encoding import Coding, Encoding
 from simulator.engine.kernels.activations import HEIGHT, STEEPNESS
 from simulator.experiment.moment import Moment
 from simulator.export.layers import Layer
@@ -30,7 +30,10 @@ _OPERATORS = {
 def onnx_file(moment: Moment) -> Iterator[bytes]:
     model, graph = model_of(moment), Graph()
     graph.part = "coding"
-    points = _coded(graph, model.encoding.inputs)
+    gaps = _gaps(graph, model.encoding.inputs)
+    points = _coded(graph, model.encoding.inputs, gaps)
+    if model.encoding.window:
+        points = _delay_line(graph, points, gaps, model.encoding)
     points = prepared(graph, points, model.picture) if model.picture else points
     latest = [points, *(_derived(graph, points, extra) for extra in model.extras)]
     for number, layer in enumerate(model.layers, 1):
@@ -43,10 +46,30 @@ def onnx_file(moment: Moment) -> Iterator[bytes]:
     yield _packed(graph, model)
 
 
-def _coded(graph: Graph, codings: tuple[Coding, ...]) -> str:
+def _gaps(graph: Graph, codings: tuple[Coding, ...]) -> str:
+    markers = [float(coding.marker or np.nan) for coding in codings]
+    return graph.do("Or", graph.do("IsNaN", INPUT), graph.do("Equal", INPUT, markers))
+
+
+def _delay_line(graph: Graph, points: str, gaps: str, encoding: Encoding) -> str:
+    """Each row's taps on the rows before it, where a gap holds the last value that was known."""
+    do, window, columns = graph.do, encoding.window, len(encoding.inputs)
+    known = do("Cast", do("Not", gaps), to=TensorProto.INT64)
+    counts = do("CumSum", known, np.int64(0))
+    room = do("Pad", do("Mul", points, 0.0), np.array([1, 0, 0, 0]))
+    held = do(
+        "GatherElements", do("ScatterElements", room, do("Mul", counts, known), points), counts
+    )
+    line = do("Pad", held, np.array([window, 0, 0, 0]))
+    taps = (do("Slice", line, [tap], [tap - window]) for tap in range(window))
+    by_column = np.arange(window * columns).reshape(window, columns).T.ravel()
+    return graph.columns(do("Concat", *taps, axis=1), by_column)
+
+
+def _coded(graph: Graph, codings: tuple[Coding, ...], gaps: str) -> str:
     widths = [coding.width for coding in codings]
     fills = [float(coding.commonest if coding.labels else coding.offset) for coding in codings]
-    cells = graph.do("Where", graph.do("IsNaN", INPUT), fills, INPUT)
+    cells = graph.do("Where", gaps, fills, INPUT)
     offsets, scales = np.array([(coding.offset, coding.scale) for coding in codings], float).T
     scaled = graph.do("Div", graph.do("Sub", cells, offsets), scales)
     is_category = np.repeat([bool(coding.labels) for coding in codings], widths)

@@ -30,6 +30,7 @@ def script_file(moment: Moment) -> Iterator[bytes]:
 def _network(model: Model) -> Iterator[str]:
     encoding = model.encoding
     yield from _listed("INPUTS", map(_column, encoding.inputs))
+    yield f"WINDOW = {encoding.window}  # for a forecast, how many earlier rows it reads"
     yield from _listed("PREPARE", _preparations(model))
     yield "LAYERS = ["
     for layer in model.layers:
@@ -70,7 +71,9 @@ def _column(coding: Coding) -> str:
 
 
 def _number(column: Coding | Axis) -> str:
-    return f"Number({column.name!r}, offset={float(column.offset)}, scale={float(column.scale)})"
+    scaling = f"offset={float(column.offset)}, scale={float(column.scale)}"
+    marker = f", gap={float(column.marker)}" if isinstance(column, Coding) and column.marker else ""
+    return f"Number({column.name!r}, {scaling}{marker})"
 
 
 def _preparations(model: Model) -> Iterator[str]:

@@ -149,6 +149,21 @@ def test_images_with_padding_and_canonical_form(tmp_path, settings):
     assert_both_reproduce_predict(moment, [[axis.name for axis in axes], *rows], tmp_path)
 
 
+@pytest.mark.parametrize(
+    "settings", [{"task": "forecast", "window": 4, "target": ("rain", "flow")}, {"task": "encode"}]
+)
+def test_forecasts_auto_associators_and_gap_markers(tmp_path, settings):
+    values = np.random.default_rng(3).normal(50, 9, (80, 2)).round(2).tolist()
+    rows = [["rain", "flow"], ["NA", 40.5], *values]
+    rows[9][0], rows[10][0], rows[20][1], rows[30][0] = "NA", -999, "NA", -999
+    table = read_table(write(tmp_path / "river.csv", rows))
+    run = Source(table=table, settings=settings).open().snapshot.run
+    run.train(3)
+    markers = [coding.marker for coding in run.moment.data.origin.encoding.inputs]
+    assert markers == [-999 if "window" in settings else None, None]
+    assert_both_reproduce_predict(run.moment, rows, tmp_path)
+
+
 def test_a_grown_cascade(tmp_path):
     run = Source(settings={"data": "spirals", "grow": "cascade"}).open().snapshot.run
     while len(run.moment.structure.hidden) < 3:

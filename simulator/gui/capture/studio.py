@@ -29,6 +29,7 @@ from simulator.gui.messages import Message
 from simulator.gui.panels.stage import Stage
 from simulator.gui.panels.timeline import TimelineBar
 from simulator.gui.panels.transport import Transport
+from simulator.gui.panels.view_choices import choose
 from simulator.gui.views import find_view
 from simulator.gui.views.base import Slot, View
 from simulator.gui.widgets import STRETCH, column, label, row
@@ -160,13 +161,18 @@ class ViewStudio(Studio):
         return bool(new)
 
     def _fit(self) -> Task[None]:
+        choose(self.view, self.subject.arrangement.choices.get(self.view.key, {}))  # a lesson's
         yield from super()._fit()
+        bars = [area.verticalScrollBar() for area in self._areas()]
+        places = [(bar, bar.value(), 0 < bar.value() == bar.maximum()) for bar in bars]
         if self._is_size_free:
             yield from self._take_shape_of_table()
         for more in (1.2, 1.45, _MOST_SHRINKING, 1):  # what will never fit stays large
-            if any(area.verticalScrollBar().maximum() for area in self._areas()):
+            if any(bar.maximum() for bar in bars):
                 self._resize(more)
                 yield from self._settle()
+        for bar, value, was_at_end in places:
+            bar.setValue(bar.maximum() if was_at_end else value)
         if self.view.frame is None:
             raise _nothing_in(self._kind)
 
@@ -197,7 +203,12 @@ class WindowStudio(Studio):
                 actions[name].setIcon(icon(record.glyph))
         gap, stage = theme.GAP, Stage(self.lab, self.subject.arrangement)
         middle = column(stage, margin=(gap, gap, gap, 3))
-        whole = column(Transport(self.lab, actions), middle, TimelineBar(self.lab), gap=0)
+        whole = column(
+            Transport(self.lab, actions, self.subject.arrangement.presenting),
+            middle,
+            TimelineBar(self.lab),
+            gap=0,
+        )
         whole.setStretch(1, 1)
         return whole
 
@@ -217,10 +228,9 @@ def _cells_to_show(table: QTableView) -> QSize:
     whole, room = QSize(across.length(), down.length()), table.viewport().size()
     if whole == whole.boundedTo(_LARGEST_TABLE):
         return whole
-    width, height = (
-        header.sectionViewportPosition(cut) if (cut := header.logicalIndexAt(edge)) > 0 else edge
-        for header, edge in ((across, room.width()), (down, room.height()))
-    )
+    cut = table.columnAt(room.width())
+    width = table.columnViewportPosition(cut) if cut > 0 else room.width()
+    height = room.height() - room.height() % down.defaultSectionSize()
     return whole.boundedTo(QSize(width, height))
 
 

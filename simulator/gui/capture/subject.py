@@ -6,12 +6,12 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from simulator.experiment.lessons.model import Scene
 from simulator.experiment.snapshot import Snapshot
-from simulator.experiment.stepping import Grain
 from simulator.gui.capture.choices import Choices, choices_of
 from simulator.gui.focus import Focus, Tool
-from simulator.gui.panels.stage import Arrangement
-from simulator.gui.views import VIEWS
+from simulator.gui.panels.arrangement import Arrangement
+from simulator.gui.scenes import focus_for
 from simulator.gui.views.base import View
 from simulator.gui.worker import FLAT_OUT
 
@@ -30,15 +30,14 @@ class Subject:
     @classmethod
     def opened(cls, snapshot: Snapshot) -> Subject:
         """As the window would first show it."""
-        if snapshot.place is None:
-            return cls(snapshot, Focus(), Arrangement(lesson=False), FLAT_OUT)
-        scene = snapshot.place.scene
-        grain = Grain[(scene.grain or "example").upper()]
-        views = {VIEWS[key].slot: key for key in scene.views or () if key in VIEWS}
-        focus = Focus(grain=grain, show_values=bool(scene.show_values))
-        return cls(snapshot, focus, Arrangement(views), scene.pace or FLAT_OUT)
+        scene = snapshot.place.scene if snapshot.place else Scene()
+        arrangement = Arrangement(lesson=snapshot.place is not None)
+        arrangement.take(scene)
+        return cls(snapshot, focus_for(scene), arrangement, scene.pace or FLAT_OUT)
 
     def with_a_weight_selected(self) -> Subject:
+        if self.snapshot.cursor or self.focus.selected is not None:
+            return self
         structure = self.snapshot.moment.structure
         link = structure.first_links[(structure.trainable & ~structure.is_bias).argmax()]
         return replace(self, focus=replace(self.focus, selected=structure.link_id(link)))
