@@ -29,17 +29,16 @@ def numbers_in(text):
 def results_in(text, title):
     """What stands at the end of each row of a section."""
     section = re.split(r"\n(?:The|Did|Backward|For) ", text.split(title)[1])[0]
-    return re.findall(r"(−?\d+\.\d{6})\s*$", section, re.MULTILINE)
+    return re.findall(r"(−?\d+\.\d{6,})\s*$", section, re.MULTILINE)
 
 
 def test_mazurs_step_digit_for_digit(export):
     text = text_of(export("a.pdf", "--lesson backprop:two-outputs --view worksheet-answers"))
-    assert set(MAZUR.split()) <= set(numbers_in(text))
-    error, *weights, after = (f"{float(number):.6f}" for number in MAZUR.split())
+    error, *weights, after = MAZUR.split()
     assert results_in(text, "The new weights") == weights[4:] + weights[:4]
     assert results_in(text, "The error") == [error]
     assert results_in(text, "Did it help?") == [after]
-    assert results_in(text, "The changes")[0] == "−0.041084"
+    assert results_in(text, "The changes")[0] == "−0.041083520"
 
 
 def test_the_step_with_one_hidden_unit_digit_for_digit(export):
@@ -48,6 +47,7 @@ def test_the_step_with_one_hidden_unit_digit_for_digit(export):
     assert results_in(text, "The error") == ["0.302383"]
     changes = ["0.388834", "0.223363", "0.028516", "0.028516", "0.000000"]
     assert results_in(text, "The changes") == changes
+    assert re.search(r"E before = 0\.30238\d{4}\b", text)  # nine decimals, for checking a program
 
 
 def test_the_blank_sheet_holds_the_givens_and_no_other_number(export):
