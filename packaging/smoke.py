@@ -28,7 +28,7 @@ EXPORTS = [
     ("network.svg", b"<svg", "network"),
     ("errors.pdf", b"%PDF", "errors"),
     ("training.gif", b"GIF89a", ""),
-    ("model.onnx", b"Gemm", ""),
+    ("model.onnx", b"MatMul", ""),
     ("model.py", b"import numpy", ""),
     ("weights.csv", b",", "weights"),
     ("history.csv", b"epoch", "history"),
