@@ -73,7 +73,7 @@ def angle_to_principal(moment: Moment) -> float:
     spanned = spanned[spreads > _NEGLIGIBLE * spreads[0]]
     # From the sine, as the cosine of a small angle is too near 1 to tell it.
     sine = np.linalg.norm(wanted - wanted @ spanned.T @ spanned, 2)
-    return float(np.degrees(np.arcsin(min(sine, 1.0))))
+    return float(np.degrees(np.arcsin(min(float(sine), 1.0))))
 
 
 @lru_cache(maxsize=2)

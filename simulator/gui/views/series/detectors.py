@@ -42,7 +42,7 @@ def responses_of(frame: Frame, number: int, shift: int) -> Responses:
     signal = np.roll(data.points[row], shift)
     every = np.arange(len(moment.structure.ids))
     net, out = (v[:, 0] for v in measures.respond(moment.network, signal[None], every))
-    sheet = layers.sheet_of(moment.settings, data, moment.structure, 1)
+    sheet = layers.sheets_in(moment.structure, layers.grid_of(data), moment.settings.stack).get(1)
     lags, maps = np.empty(0), np.empty((0, 0))
     if sheet and sheet.stage:
         positions = layers.positions_of(sheet, moment.structure)[:_MOST_MAPS, 0]

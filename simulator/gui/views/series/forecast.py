@@ -21,20 +21,12 @@ from simulator.gui.views.curves import thinned
 from simulator.gui.views.legend import Key
 from simulator.gui.views.plot import Plot, round_up
 from simulator.gui.views.series import taps
-from simulator.gui.views.series.outlook import (
-    ALL,
-    LEGIBLE,
-    PARTS,
-    SPLIT,
-    WINDOW,
-    Asked,
-    Outlook,
-    outlook_of,
-)
-from simulator.gui.widgets import Choice
+from simulator.gui.views.series.outlook import PARTS, Asked, Outlook, outlook_of
+from simulator.gui.widgets import Choice, chip
 from simulator.notation import significant
 
 _SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
+_STEP_WIDTH, _COLUMNS = 4, 400
 
 
 class ForecastView(Chart):
@@ -49,8 +41,7 @@ class ForecastView(Chart):
         self.plot = plot = Plot("The series and its forecasts. Click to run free from there.")
         self.target = Choice("Column", lambda _: self.refresh()).narrow()
         super().__init__(lab, plot, self.target)
-        self.span = Choice("Stretch of time", lambda _: self.refresh()).narrow(8)
-        self.span.offer({name: name for name in (ALL, SPLIT, WINDOW)})
+        self.whole = chip("Whole series", lambda _: self.refresh(), "Show all of it at once.")
         self.taps = Canvas("The delay line")
         self.taps.setFixedHeight(theme.px(taps.HEIGHT))
         self.body.insertWidget(self.body.indexOf(plot) + 1, self.taps)
@@ -75,18 +66,17 @@ class ForecastView(Chart):
         return item
 
     def tools(self) -> list[QWidget]:
-        return [self.span]
+        return [self.whole]
 
     def job(self, frame: Frame) -> Job:
         data = frame.moment.data
         if (series := (data.name, len(data.points))) != self._series:
             self._series, self._start = series, None
-            self.span.show_value(ALL if len(data.points) <= LEGIBLE else SPLIT)
         self.target.offer({number: axis.name for number, axis in enumerate(data.outputs)})
         self.choosers.setVisible(len(data.outputs) > 1)
-        asked = Asked(
-            self.span.currentText(), self.target.currentIndex(), self._start, self._pointed
-        )
+        room = int(self.plot.area.width() / theme.px(_STEP_WIDTH)) + 1
+        length = None if self.whole.isChecked() else room
+        asked = Asked(length, self.target.currentIndex(), self._start, self._pointed)
         return lambda: outlook_of(frame, asked)
 
     def display(self, frame: Frame) -> None:
@@ -94,7 +84,7 @@ class ForecastView(Chart):
         self._label_axes(_origin(frame))
         self.plot.show_box(box)
         for curve, values in ((self._truth, shown.truth), (self._one_step, shown.one_step)):
-            curve.setData(*thinned(shown.steps, values, LEGIBLE))
+            curve.setData(*thinned(shown.steps, values, _COLUMNS))
         self._free.setData(shown.start + np.arange(len(shown.free)), shown.free)
         self._mark_splits()
         first, is_hidden = shown.now - len(shown.taps), bool(frame.cursor and frame.hides_result)

@@ -17,14 +17,12 @@ from simulator.gui.focus import Frame
 from simulator.gui.views.chart import round_range
 from simulator.notation import significant
 
-ALL, SPLIT, WINDOW = "All", "At the split", "At the window"
 PARTS = {TRAIN: "Training", VALIDATION: "Validation", TEST: "Test"}
-LEGIBLE = 400  # steps that can be told apart in one plot
-_NEAR, _FREE_STEPS, _SLOW_PACE = 120, 300, 30
+_BEYOND, _FREE_STEPS, _SLOW_PACE = 40, 300, 30
 
 
 class Asked(NamedTuple):
-    span: str
+    length: int | None  # how many steps there is room for; None shows them all
     target: int
     start: int | None  # of the free run; by default the first step that is held out
     pointed: int | None
@@ -56,9 +54,10 @@ def outlook_of(frame: Frame, asked: Asked) -> Outlook:
     splits = {p: int(series.steps[data.parts[p].rows[0]]) for p in PARTS if len(data.parts[p].rows)}
     split = splits.get(VALIDATION, splits.get(TEST, total))
     start = split if asked.start is None else min(max(asked.start, window), total)
-    now = _step_in_hand(frame, series, start)
-    low, high = _span(asked.span, split if asked.span == SPLIT else now, total, window)
-    high = max(high, total + min(total // 5, _NEAR)) if start == high == total else high
+    in_hand = _step_in_hand(frame, series)
+    end = total + min(total // 5, _BEYOND) * (split == total)  # with nothing held out, look ahead
+    low, high = _span(in_hand, split, min(max(asked.length or end, 3 * window), end), end)
+    now = in_hand or start
     now = now if asked.pointed is None else min(max(asked.pointed, window), total)
     steps, one_step = np.arange(low, min(high, total)), np.full(total, np.nan)
     rows = slice(*np.searchsorted(series.steps, (low, high)))
@@ -84,21 +83,22 @@ def outlook_of(frame: Frame, asked: Asked) -> Outlook:
     )
 
 
-def _step_in_hand(frame: Frame, series: Series, otherwise: int) -> int:
+def _step_in_hand(frame: Frame, series: Series) -> int | None:
     """That of the example being learnt from, unless they go by too fast or all at once."""
     moment, cursor, status = frame.moment, frame.cursor, frame.status
     if cursor:
         return int(series.steps[cursor.trace.rows[cursor.step.example]])
-    if moment.batch_size > 1 or (status.running and not 0 < status.pace <= _SLOW_PACE):
-        return otherwise
+    is_fast = status.running and not 0 < status.pace <= _SLOW_PACE
+    is_between_epochs = moment.settings.shuffle and moment.clock.position == 0
+    if moment.batch_size > 1 or is_fast or is_between_epochs:
+        return None
     return int(series.steps[moment.data.parts[TRAIN].rows[moment.next_rows[0]]])
 
 
-def _span(span: str, around: int, total: int, window: int) -> tuple[int, int]:
-    length = total if span == ALL else min(max(_NEAR, 3 * window), total)
-    if span == WINDOW:  # by pages, so that it is the window that is seen to move
-        around -= around % (length // 3 or 1)
-    low = min(max(around - length // 3, 0), total - length)
+def _span(in_hand: int | None, split: int, length: int, end: int) -> tuple[int, int]:
+    """It follows the example in hand by pages, so that it is the window that is seen to slide."""
+    around = in_hand - in_hand % (length // 2 or 1) if in_hand else split
+    low = min(max(around - length // 3, 0), end - length)
     return low, low + length
 
 
