@@ -54,11 +54,7 @@ class Geometry:
         if fields.shape[:2] != units.shape[1:]:  # the layer that it read has been cleared away
             return None
         links = self._links(fields, units[..., None, None, None])
-        if stage.kind == SHARED:  # any unit's links will do, but some units may have gone
-            links = np.where(links == ABSENT, len(structure.entries), links)
-            links = links.min(axis=(1, 2), keepdims=True)
-            links[links == len(structure.entries)] = ABSENT
-        return Kernels(stage, links)
+        return Kernels(stage, _most_central(links) if stage.kind == SHARED else links)
 
     def _links(self, sources: Ints, targets: Ints) -> Ints:
         structure, count = self.structure, len(self.structure.ids)
@@ -80,6 +76,16 @@ class Geometry:
             return ""
         number, row, column = np.argwhere(maps.positions == position)[0] + 1
         return f"Map {number}, row {row}, column {column}" if maps.stage else ""
+
+
+def _most_central(links: Ints) -> Ints:
+    """Any unit's links stand for a shared map's, but one in the middle mostly has ink to read."""
+    count, rows, columns, *field = links.shape
+    down, across = np.divmod(np.arange(rows * columns), columns)
+    outwards = np.argsort(np.hypot(down - rows // 2, across - columns // 2), kind="stable")
+    ranked = links.reshape(count, rows * columns, *field)[:, outwards]
+    first = (ranked != ABSENT).argmax(axis=1, keepdims=True)
+    return np.take_along_axis(ranked, first, axis=1)[:, None]
 
 
 def geometry_of(moment: Moment) -> Geometry | None:

@@ -4,12 +4,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from simulator.arrays import Bools, Ints
 from simulator.engine import fields
-from simulator.engine.network import Structure
+from simulator.engine.network import CONSTANT, Structure
 from simulator.gui import theme
 from simulator.gui.focus import Focus
 from simulator.gui.views.network.layout import Grid, Layout
@@ -58,6 +58,20 @@ def draw_cone(painter: QPainter, layout: Layout, apex: int) -> None:
             corners = low.topRight(), high.topLeft(), high.bottomLeft(), low.bottomRight()
             painter.drawPolygon(QPolygonF(corners))
     _outline(painter, [patch for layer in patches for patch in layer])
+
+
+def draw_threads(painter: QPainter, layout: Layout, links: Ints) -> None:
+    """Many links as fine lines with a dot at each end, which leave the maps legible."""
+    structure = layout.structure
+    sources, targets = structure.sources[links], structure.targets[links]
+    ends = np.hstack([layout.centres[sources], layout.centres[targets]])[sources != CONSTANT]
+    painter.setPen(QPen(theme.faded(theme.colours.accent, 0.45), 1))
+    painter.drawLines([QLineF(*line) for line in ends.tolist()])
+    painter.setPen(QPen(QColor(theme.colours.card), 1))
+    painter.setBrush(QColor(theme.colours.text))
+    for position in np.setdiff1d(np.append(sources, targets), CONSTANT).tolist():
+        radius = min(0.32 * layout.sizes[position], theme.px(4))
+        painter.drawEllipse(QPointF(*layout.centres[position]), radius, radius)
 
 
 def mark_weights(painter: QPainter, structure: Structure, grids: list[Grid], links: Ints) -> None:

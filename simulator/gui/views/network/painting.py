@@ -20,7 +20,7 @@ from simulator.gui.views.shading import unit_name
 from simulator.gui.views.tuning.saliency import Saliency
 from simulator.notation import counted, significant
 
-_MOST_LIT = 800
+_MOST_LIT, _FEW = 800, 8
 
 
 class Picture(NamedTuple):
@@ -74,14 +74,17 @@ def paint(painter: QPainter, picture: Picture, progress: float) -> None:
         cones.draw_cone(painter, layout, apex)
     if lit is not None and len(lit) <= _MOST_LIT:
         draw(lit)
-    if len(haloed):
+    if layout.geometry and len(haloed) >= _FEW:
+        cones.draw_threads(painter, layout, haloed)
+    elif len(haloed):
         _draw_link_halos(painter, layout, haloed, weights[structure.entries[haloed]])
         draw(haloed)
+    if len(haloed):
         cones.mark_weights(painter, structure, layout.matrices if layout.geometry else [], haloed)
     if flow:
         flows.draw_pulses(painter, layout, flow)
     units.draw_units(painter, layout, responses)
-    units.draw_names(painter, layout, frame.moment)
+    units.draw_names(painter, layout, frame.moment, bool(flow and layout.geometry))
     positions = [structure.position(part) for part in parts if isinstance(part, int)]
     for position in positions + (flow.active.tolist()[:64] if flow and not focus.lit else []):
         if position:
@@ -97,7 +100,7 @@ def _draw_link_halos(painter: QPainter, layout: Layout, chosen: Ints, weights: F
     for controls, level in zip(layout.controls(chosen).tolist(), levels, strict=True):
         own = links.pen_for(links.Look(level), links.widest(layout)).widthF()
         width = (links.dot_size(layout) if layout.is_ladder else own) + theme.px(
-            6 if len(chosen) < 8 else 1 if layout.geometry else 2
+            6 if len(chosen) < _FEW else 2
         )
         painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap))
         if layout.is_ladder:

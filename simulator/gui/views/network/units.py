@@ -94,7 +94,8 @@ def draw_grids(painter: QPainter, layout: Layout, responses: Responses) -> None:
     painter.restore()
 
 
-def draw_names(painter: QPainter, layout: Layout, moment: Moment) -> None:
+def draw_names(painter: QPainter, layout: Layout, moment: Moment, brief: bool) -> None:
+    """`brief` names make way for the numbers of a step, which are wider than small squares."""
     structure, room = layout.structure, theme.px(_LONGEST_NAME)
     painter.setFont(theme.font(theme.BODY if layout.sizes[1] > theme.px(18) else theme.SMALL))
     painter.setPen(QColor(theme.colours.text))
@@ -106,9 +107,11 @@ def draw_names(painter: QPainter, layout: Layout, moment: Moment) -> None:
         )
         if (crowded and not is_input) or layout.sizes[position] < theme.px(9):
             continue
-        name = metrics.elidedText(
-            unit_name(moment, position), Qt.TextElideMode.ElideMiddle, room + 1
-        )
+        name = unit_name(moment, position)
+        if brief and name.startswith("Class "):
+            name = name.removeprefix("Class ")
+            box.setRight(max(box.right(), box.center().x() + theme.px(34)))
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room + 1)
         place = QRectF(
             box.left() - room if is_input else box.right(), box.top(), room, box.height()
         )
