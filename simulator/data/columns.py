@@ -26,6 +26,7 @@ _ALL_NUMBERS = {
     mark: re.compile(rf"(?:{pattern}(?:{SEPARATOR}|\Z))*+")
     for mark, pattern in NUMBER_PATTERNS.items()
 }
+_SURELY_DECIMAL = re.compile(r"\d[.,](?!\d{3}(?!\d))|(?<![\d.,])0[.,]")  # it groups no thousands
 _AS_NAN = dict.fromkeys(NUMBER_GAPS, "nan")
 
 Readings = dict[str, Floats]  # a column's numbers under each decimal mark that suits it
@@ -33,14 +34,13 @@ Readings = dict[str, Floats]  # a column's numbers under each decimal mark that 
 
 def number_readings(text: str) -> Readings:
     """Two readings mean cells such as 1,234; the mark "" means that it makes no difference."""
+    mark = "".join(mark for mark in ".," if mark in text)
+    if not mark or (len(mark) == 1 and _SURELY_DECIMAL.search(text)):
+        plain = _plain_numbers(text.replace(",", "."))
+        if plain is not None:
+            return {mark: plain}
+    text = _bare_numbers(text)
     plain = _plain_numbers(text)
-    if plain is None and "." not in text and not _ALL_NUMBERS["."].fullmatch(text):
-        with_commas = _plain_numbers(text.replace(",", "."))
-        if with_commas is not None:
-            return {",": with_commas}
-    if plain is None:
-        text = _bare_numbers(text)
-        plain = _plain_numbers(text)
     if "." not in text and "," not in text:
         values = _numbers(text, ".") if plain is None else plain
         return {} if values is None else {"": values}
@@ -67,9 +67,15 @@ def _cells(text: str) -> list[str]:
 
 
 def _plain_numbers(text: str) -> Floats | None:
-    """The quick way, for numbers as programs write them."""
+    """The quick way, for numbers and gaps as programs write them."""
+    cells = text.split(SEPARATOR)
+    values = _converted(cells)
+    return _converted(list(map(_AS_NAN.get, cells, cells))) if values is None else values
+
+
+def _converted(cells: list[str]) -> Floats | None:
     try:
-        return np.array(msgspec.convert(text.split(SEPARATOR), list[float], strict=False))
+        return np.fromiter(msgspec.convert(cells, list[float], strict=False), float, len(cells))
     except msgspec.ValidationError:
         return None
 

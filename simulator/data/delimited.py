@@ -7,36 +7,58 @@ from itertools import islice
 
 from simulator.data.header import Row
 from simulator.data.limits import check_size
+from simulator.data.phrases import quoted
 from simulator.data.spelling import is_number
 from simulator.errors import InputError
 
 # Left to choose among all it knows, the detector takes short Western files for rare code pages.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+CODE_PAGES = {
+    "cp1252": "Western European", "cp1250": "Central European", "cp1257": "Baltic",
+    "cp1254": "Turkish", "cp1251": "Cyrillic", "cp1253": "Greek", "cp1255": "Hebrew",
+    "cp1256": "Arabic", "cp874": "Thai", "cp1258": "Vietnamese", "cp932": "Japanese",
+    "cp949": "Korean", "cp936": "Simplified Chinese", "cp950": "Traditional Chinese",
+    "mac-roman": "Macintosh",
+}  # fmt: skip
+NOT_UNICODE = "The file does not say which alphabet it uses"
 _DELIMITERS = "\t;|, "  # the less often a mark is found inside cells, the earlier
 _NO_DELIMITER = "\0"
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 6_000
+_LINE_END = re.compile(r"\r\n?|\n")
+_PIECE = 500_000  # characters split at a time: one long call would hold up every other thread
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, code_page: str, notices: list[str]) -> str:
+    """`code_page` is for text that is not Unicode."""
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if found is None:
         raise InputError("This is not a table. Choose a CSV, TSV, text, xlsx, xls or ods file.")
-    return data.decode(found)
+    if found.lower().startswith(("ascii", "utf")):
+        return data.decode(found)
+    text = data.decode(code_page, errors="replace")
+    notices.append(
+        f"{NOT_UNICODE}. Read as {CODE_PAGES[code_page]}, it has {quoted(_foreign_word(text))}. "
+        "If that is wrong, choose the alphabet in the window, or save the file as UTF-8."
+    )
+    return text
+
+
+def _foreign_word(text: str) -> str:
+    """The first that is not ASCII."""
+    letter = re.search(r"[^\0-\x7f]", text)
+    at = letter.start() if letter else 0
+    words = re.findall(r'[^\s,;|"]+', text[max(at - 30, 0) : at + 30], re.ASCII)
+    return next((word for word in words if not word.isascii()), "")
 
 
 def text_rows(text: str, progress: Callable[[float], None]) -> Iterator[Row]:
-    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
-    count = text.count("\n") + 1
-    check_size(count // 2, 1)  # half may be empty; the exact count is checked while reading
-    lines = text.split("\n")
-    if not lines[-1]:
-        lines.pop()
-    delimiter, quote = _dialect(lines)
+    check_size(text.count("\n") // 2, 1)  # half may be empty; the exact count is checked later
+    delimiter, quote = _dialect(_lines(text, lambda _: None))
     reader = csv.reader(
-        _prepared(lines, delimiter, quote),
+        _prepared(_lines(text, progress), delimiter, quote),
         delimiter=delimiter,
         quotechar=quote,
         skipinitialspace=True,
@@ -47,8 +69,6 @@ def text_rows(text: str, progress: Callable[[float], None]) -> Iterator[Row]:
         for cells in reader:
             yield line, cells
             line = reader.line_num + 1
-            if line % 500 == 0:
-                progress(line / count)
     except csv.Error as error:
         raise InputError(
             f"Row {line:,} cannot be split into cells ({error}). Look there for a quotation mark "
@@ -56,14 +76,25 @@ def text_rows(text: str, progress: Callable[[float], None]) -> Iterator[Row]:
         ) from error
 
 
-def _prepared(lines: list[str], delimiter: str, quote: str) -> Iterable[str]:
+def _lines(text: str, progress: Callable[[float], None]) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        progress(start / len(text))
+        found = _LINE_END.search(text, start + _PIECE)
+        end = found.end() if found else len(text)
+        piece = text[start:end].replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+        yield from piece.removesuffix("\n").split("\n")
+        start = end
+
+
+def _prepared(lines: Iterable[str], delimiter: str, quote: str) -> Iterable[str]:
     if delimiter == " ":
         return (line.replace("\t", " ").strip() + "\n" for line in lines)
     stray_spaces = re.compile(rf"(?<={quote}) +(?={re.escape(delimiter)}|$)")
     return ((stray_spaces.sub("", line) if quote in line else line) + "\n" for line in lines)
 
 
-def _dialect(lines: list[str]) -> tuple[str, str]:
+def _dialect(lines: Iterable[str]) -> tuple[str, str]:
     """The delimiter and the quotation mark."""
     sample = [_squeezed(line) for line in islice(filter(str.strip, lines), _SAMPLE_LINES)]
     body = sample[len(sample) // 2 :]  # below any title

@@ -23,11 +23,14 @@ def _unwatched(_share: float) -> None:
     """Progress that nobody is shown."""
 
 
-def read_table(path: Path | str, progress: Progress = _unwatched) -> Table:
-    """The format is told from the content, not from the name."""
+def read_table(
+    path: Path | str, progress: Progress = _unwatched, code_page: str = "cp1252"
+) -> Table:
+    """The format is told from the content. `code_page` is for text that is not Unicode."""
     path = Path(path)
     notices: list[str] = []
-    return _table(path.name, _file_rows(path, _first_half(progress), notices), progress, notices)
+    rows = _file_rows(path, code_page, _first_half(progress), notices)
+    return _table(path.name, rows, progress, notices)
 
 
 def table_from_text(text: str, name: str, progress: Progress = _unwatched) -> Table:
@@ -51,13 +54,13 @@ def _table(name: str, rows: Iterator[Row], progress: Progress, notices: list[str
     return Table(name, columns, tuple(notices), grid.has_header)
 
 
-def _file_rows(path: Path, progress: Progress, notices: list[str]) -> Iterator[Row]:
+def _file_rows(path: Path, code_page: str, progress: Progress, notices: list[str]) -> Iterator[Row]:
     try:
         data = _content(path)
         if is_workbook(data):
             rows = workbook_rows(data, progress, notices)
         else:
-            rows = text_rows(decode(data), progress)
+            rows = text_rows(decode(data, code_page, notices), progress)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError("The compressed file is damaged or cut short. Get it again.") from error
     except OSError as error:

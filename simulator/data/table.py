@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -76,15 +77,19 @@ class Table:
     def rows(self) -> int:
         return self.columns[0].rows if self.columns else 0
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {match_key(name): place for place, name in enumerate(self.names)}
+
     def position(self, reference: str) -> int:
         """Where a column is, given its name or else its number counted from 1."""
-        keys = [match_key(name) for name in self.names]
+        keys = self._places
         if match_key(reference) in keys:
-            return keys.index(match_key(reference))
+            return keys[match_key(reference)]
         if re.fullmatch(r"\s*\d{1,9}\s*", reference) and 1 <= int(reference) <= len(keys):
             return int(reference) - 1
         raise InputError(

@@ -7,8 +7,12 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
+import xlwt
+from odf import opendocument
+from odf import table as odf_table
+from odf.text import P
 
-from simulator.data import limits, reader
+from simulator.data import delimited, limits, reader
 from simulator.data.describe import describe
 from simulator.data.reader import read_table, table_from_text
 from simulator.errors import InputError
@@ -95,6 +99,71 @@ def test_nothing_is_dropped_or_merged_without_a_notice(spelling):
 def test_encodings_and_compression(read_bytes, encoding, pack):
     table = read_bytes(pack(EUROPEAN.encode(encoding)))
     assert (list(table.names), cells(table)) == (HEADER, BODY)
+
+
+@pytest.mark.parametrize(
+    ("code_page", "word"), [("cp1250", "šťáva"), ("cp1251", "рост"), ("cp932", "身長、体重")]
+)
+def test_another_code_page_is_never_misread_silently(tmp_path, code_page, word):
+    path = tmp_path / "table.csv"
+    path.write_bytes(f"x,{word}\n1,2\n3,4\n".encode(code_page))
+    guessed = read_table(path)
+    assert f'Read as Western European, it has "{guessed.names[1][:2]}' in guessed.notices[0]
+    assert read_table(path, code_page=code_page).names == ("x", word)
+    path.write_bytes(f"x,{word}\n1,2\n3,4\n".encode())
+    table = read_table(path, code_page=code_page)
+    assert (table.names, table.notices) == (("x", word), ())
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_size_of_the_pieces_that_are_split_makes_no_difference(monkeypatch, line_end):
+    text = 'x,note\n1,"a\nb"\n\n2,c\n3,c\n4,c\nfive,c'.replace("\n", line_end)
+    whole = read(text)
+    assert "Row 8" in whole.columns[0].doubt
+    for piece in range(1, 12):
+        monkeypatch.setattr(delimited, "_PIECE", piece)
+        table = read(text)
+        assert (cells(table), table.notices) == (cells(whole), whole.notices)
+
+
+def save_xls(path, rows):
+    book = xlwt.Workbook()
+    sheet, as_date = book.add_sheet("Data"), xlwt.easyxf(num_format_str="yyyy-mm-dd")
+    for row, values in enumerate(rows):
+        for place, value in enumerate(values):
+            sheet.write(row, place, value, *[as_date] * isinstance(value, datetime.date))
+    book.save(path)
+
+
+def save_ods(path, rows):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), odf_table.Table(name="Data")
+    for values in rows:
+        sheet.addElement(row := odf_table.TableRow())
+        for value in values:
+            if isinstance(value, str):
+                cell = odf_table.TableCell(valuetype="string")
+                cell.addElement(P(text=value))
+            elif isinstance(value, datetime.date):
+                cell = odf_table.TableCell(valuetype="date", datevalue=value.isoformat())
+            else:
+                cell = odf_table.TableCell(valuetype="float", value=value)
+            row.addElement(cell)
+    book.spreadsheet.addElement(sheet)
+    book.save(path)
+
+
+@pytest.mark.parametrize("save", [save_xls, save_ods])
+def test_other_workbooks_read_like_the_clean_file(tmp_path, read_bytes, save):
+    day = datetime.date(2024, 1, 5)
+    body = [[float(size), mass and float(mass), kind, day] for size, mass, kind in BODY]
+    save(tmp_path / "book", [["Drinks"], [*HEADER, "day"], *body])
+    data = (tmp_path / "book").read_bytes()
+    for table in (read_bytes(data), read_bytes(gzip.compress(data))):
+        assert list(table.names) == [*HEADER, "day"]
+        assert cells(table) == [[*row, "2024-01-05"] for row in BODY]
+        assert [column.kind for column in table.columns] == ["number", "number", "category", "date"]
+    with pytest.raises(InputError, match="cannot be opened as a workbook"):
+        read_bytes(data[: len(data) // 4])
 
 
 def test_one_row_with_decimal_commas_and_a_byte_order_mark(read_bytes):
