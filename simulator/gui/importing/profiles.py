@@ -1,0 +1,61 @@
+"""What a column holds, at a glance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.arrays import Floats
+from simulator.data.reader import Progress
+from simulator.data.table import CATEGORY, NUMBER, Column, Table
+from simulator.notation import significant
+
+_BARS, _LABELS_SHOWN, _ROWS_MEASURED = 16, 8, 30
+
+
+class Profile(NamedTuple):
+    values: str  # the range, or the labels
+    gaps: int
+    bars: Floats  # a histogram, with the tallest bar 1
+    widest: str  # of the first cells
+
+
+class Profiled(NamedTuple):
+    table: Table
+    profiles: list[Profile]
+
+
+def profiled(table: Table, progress: Progress) -> Profiled:
+    profiles = []
+    for column in table.columns:
+        progress(1.0)
+        profiles.append(_profile(column))
+    return Profiled(table, profiles)
+
+
+def _profile(column: Column) -> Profile:
+    gaps = column.gaps
+    if gaps.all():
+        values, counts = "empty", np.zeros(0)
+    elif column.kind == NUMBER:
+        values, counts = _numbers(column.values[~gaps])
+    else:
+        values, counts = _labels(column), np.bincount(column.codes[~gaps])[:_BARS]
+    cells = map(column.cell, range(min(column.rows, _ROWS_MEASURED)))
+    widest = max(cells, key=len).ljust(3, "0")
+    return Profile(values, int(gaps.sum()), counts / counts.max(initial=1), widest)
+
+
+def _numbers(present: Floats) -> tuple[str, Floats]:
+    low, high = present.min(), present.max()
+    if low == high:
+        return f"always {significant(low, 6)}", np.ones(1)
+    places = np.minimum((present - low) / (high - low) * _BARS, _BARS - 1).astype(np.intp)
+    return f"{significant(low, 6)} to {significant(high, 6)}", np.bincount(places).astype(float)
+
+
+def _labels(column: Column) -> str:
+    count = len(column.labels)
+    shown = ", ".join(" ".join(label[:40].split()) for label in column.labels[:_LABELS_SHOWN])
+    if count <= 3 and column.kind == CATEGORY:
+        return shown
+    return f"{count:,} values: {shown}{', …' * (count > _LABELS_SHOWN)}"
