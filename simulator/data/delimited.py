@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from simulator.data.header import Row
-from simulator.data.limits import check_size
+from simulator.data.limits import MAX_CELLS, MAX_ROWS, check_size
 from simulator.data.phrases import quoted
 from simulator.data.spelling import is_number
 from simulator.errors import InputError
@@ -55,10 +55,30 @@ def _foreign_word(text: str) -> str:
 
 
 def text_rows(text: str, progress: Callable[[float], None]) -> Iterator[Row]:
-    check_size(text.count("\n") // 2, 1)  # half may be empty; the exact count is checked later
-    delimiter, quote = _dialect(_lines(text, lambda _: None))
+    delimiter, quote = _dialect(_lines(text))
+    _refuse_early(text, delimiter, quote)
+    yield from _split(_lines(text, progress), delimiter, quote)
+
+
+def _refuse_early(text: str, delimiter: str, quote: str) -> None:
+    """Rows are counted far faster than they are split. The exact size is checked later."""
+    head = [cells for _, cells in islice(_split(_lines(text), delimiter, quote), _SAMPLE_LINES)]
+    body = head[len(head) // 2 :]
+    width = sum(any(map(str.strip, cells)) for cells in zip(*body, strict=False))
+    most = min(MAX_ROWS, MAX_CELLS // max(width, 1)) + _SAMPLE_LINES  # some may be titles
+    if text.count("\n" if "\n" in text else "\r") <= most:
+        return
+    rows, quotes, blank = 0, 0, f" \t{delimiter}{quote}"
+    for line in _lines(text):
+        rows += quotes % 2 == 0 and line.lstrip(blank)[:1] not in ("", "#")
+        quotes += line.count(quote) if quote in line else 0
+        if rows > most:
+            check_size(rows, width)
+
+
+def _split(lines: Iterable[str], delimiter: str, quote: str) -> Iterator[Row]:
     reader = csv.reader(
-        _prepared(_lines(text, progress), delimiter, quote),
+        _prepared(lines, delimiter, quote),
         delimiter=delimiter,
         quotechar=quote,
         skipinitialspace=True,
@@ -76,7 +96,7 @@ def text_rows(text: str, progress: Callable[[float], None]) -> Iterator[Row]:
         ) from error
 
 
-def _lines(text: str, progress: Callable[[float], None]) -> Iterator[str]:
+def _lines(text: str, progress: Callable[[float], None] = lambda _: None) -> Iterator[str]:
     start = 0
     while start < len(text):
         progress(start / len(text))

@@ -274,6 +274,16 @@ def test_the_size_limit_applies_after_decompression(read_bytes, monkeypatch):
         read_bytes(gzip.compress(b"1,2\n" * 1000))
 
 
+def test_too_many_cells_are_refused_before_the_rows_are_split(monkeypatch):
+    for module in (limits, delimited):
+        monkeypatch.setattr(module, "MAX_CELLS", 3000)
+    shares = []
+    with pytest.raises(InputError, match="3,000 cells"):
+        table_from_text("x,y,z\n" + "1,2,3\n" * 1100, "pasted", shares.append)
+    assert not shares
+    assert read("x,y,z\n" + '1,2,"a\nb"\n,,\n\n' * 1000).rows == 1000
+
+
 def test_progress_rises_to_one_and_can_cancel():
     text, shares = "1,2\n" * 2000, []
     table_from_text(text, "pasted", shares.append)

@@ -21,4 +21,11 @@ MENU: list[Entry] = [
         tip="Choose the table's inputs and target again.",
         enabled=lambda frame: frame.moment.settings.data == TABLE,
     ),
+    Action(
+        "predict",
+        "Predict…",
+        importing.show_predictor,
+        ("Ctrl+P",),
+        tip="The network's answers for an example you type, or for a table.",
+    ),
 ]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simulator.gui.importing.dialog import NOTHING_TO_PASTE, Supply, copied
+from simulator.gui.importing.predictor import Predictor
 from simulator.gui.importing.preview import Preview, close_previews
 
 if TYPE_CHECKING:
@@ -33,6 +34,13 @@ def show_columns(window: Window) -> None:
     assert moment.data.origin
     table = moment.data.origin.table
     _preview(window, Supply(table.name, table), moment)
+
+
+def show_predictor(window: Window) -> None:
+    predictor = next((p for p in window.findChildren(Predictor) if p.isVisible()), None)
+    predictor = predictor or Predictor(window)
+    predictor.show()
+    predictor.activateWindow()
 
 
 def _preview(window: Window, supply: Supply, present: Moment | None = None) -> None:

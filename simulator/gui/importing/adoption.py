@@ -36,11 +36,15 @@ def carried_over(present: Moment | None, choices: Choices) -> dict[str, float]:
 
 
 def adopt(
-    window: Window, plan: Plan, choices: Choices, present: Moment | None, close_previews: Callable[[], object]
+    window: Window,
+    plan: Plan,
+    choices: Choices,
+    present: Moment | None,
+    close_previews: Callable[[], object],
 ) -> None:
     """A second look at the present table changes only what was changed, and can be undone.
 
-    The preview stays until the table is in, so cancelling the question about unsaved work loses nothing.
+    The preview stays until the table is in, in case the question about unsaved work is cancelled.
     """
     assert window.lab.frame
     moment, planned = window.lab.frame.moment, plan.snapshot.moment.data.origin

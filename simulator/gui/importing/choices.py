@@ -37,7 +37,9 @@ class Choices(NamedTuple):
     def with_role(self, columns: Sequence[Column], role: Role) -> Choices:
         """New targets replace the old. Dates and text can only be inputs as categories."""
         names = tuple(column.name for column in columns)
-        target, ignore, keep = (_without(old, names) for old in (self.target, self.ignore, self.keep))
+        target, ignore, keep = (
+            _without(old, names) for old in (self.target, self.ignore, self.keep)
+        )
         free = self._replace(target=target, ignore=ignore, keep=keep)
         if role is Role.TARGET:
             return free._replace(target=names)
@@ -107,4 +109,6 @@ def choices_of(moment: Moment) -> Choices:
     columns = map(names, (settings.ignore, settings.categorical, settings.keep))
     ignore, categorical, keep = columns
     target = names(settings.target) or targets
-    return Choices(target, ignore, categorical, keep, settings.task, settings.window, settings.pixels)
+    return Choices(
+        target, ignore, categorical, keep, settings.task, settings.window, settings.pixels
+    )

@@ -31,7 +31,9 @@ KEYS_HINT = "For the selected columns: I input, T target, X ignored, N number, C
 
 def role_colour(role: Role) -> str:
     colours = theme.colours
-    return {Role.INPUT: colours.text, Role.TARGET: colours.accent, Role.IGNORED: colours.muted}[role]
+    return {Role.INPUT: colours.text, Role.TARGET: colours.accent, Role.IGNORED: colours.muted}[
+        role
+    ]
 
 
 def _positions(cell: QRect, entry: Entry, part: int) -> dict[str, QRectF]:
@@ -86,7 +88,9 @@ def _draw_text(painter: QPainter, cell: QRect, entry: Entry, part: int) -> None:
     painter.setPen(theme.colours.warning if entry.is_at_fault and part != GAPS else colour)
     painter.setFont(theme.font(bold=part == NAME and entry.role is not Role.IGNORED))
     room = cell.adjusted(theme.px(7), 0, -theme.px(4), 0)
-    text = painter.fontMetrics().elidedText(entry.text(part), Qt.TextElideMode.ElideRight, room.width())
+    text = painter.fontMetrics().elidedText(
+        entry.text(part), Qt.TextElideMode.ElideRight, room.width()
+    )
     painter.drawText(room, _LEFT, text)
 
 

@@ -77,7 +77,11 @@ def cells_of(read: Profiled, colours: Sequence[str] = ()) -> list[sheet.Column]:
         )
 
     numbers = sheet.Column(
-        "Row", lambda row: f"{row + 1:,}", f"{read.table.rows:,}", None, lambda _: theme.colours.muted
+        "Row",
+        lambda row: f"{row + 1:,}",
+        f"{read.table.rows:,}",
+        None,
+        lambda _: theme.colours.muted,
     )
     return [numbers, *map(shown, range(len(read.profiles)))]
 
@@ -171,6 +175,6 @@ class TableDialog(QDialog):
         self.problem.setVisible(bool(text))
 
     def done(self, result: int) -> None:
-        self.reading.close()
-        self.working.close()
+        for errand in self.findChildren(Errand):
+            errand.close()
         super().done(result)

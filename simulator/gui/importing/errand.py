@@ -69,4 +69,6 @@ class Errand(QObject):
         if (error := future.exception()) is None:
             then(future.result())
         else:
-            self.failed.emit(str(error) if isinstance(error, InputError) else unexpected(error).text)
+            self.failed.emit(
+                str(error) if isinstance(error, InputError) else unexpected(error).text
+            )

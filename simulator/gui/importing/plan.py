@@ -53,7 +53,9 @@ def _summary(data: Dataset) -> str:
 def _detail(data: Dataset) -> str:
     assert data.origin
     encoding = data.origin.encoding
-    counts = zip(np.bincount(data.membership).tolist(), ("training", "validation", "test"), strict=False)
+    counts = zip(
+        np.bincount(data.membership).tolist(), ("training", "validation", "test"), strict=False
+    )
     parts = [", ".join(f"{count:,} for {purpose}" for count, purpose in counts if count)]
     if encoding.targets and not encoding.window:
         parts.insert(0, f"{len(data.classes):,} classes" if data.classes else "Regression")

@@ -17,8 +17,8 @@ from simulator.gui import theme
 from simulator.gui.importing import adoption
 from simulator.gui.importing.choices import Choices, Role, choices_of, is_words, suggested
 from simulator.gui.importing.column_list import KEYS_HINT, ColumnList, role_colour
-from simulator.gui.importing.entries import entries_for
 from simulator.gui.importing.dialog import Supply, TableDialog, card, cells_of
+from simulator.gui.importing.entries import entries_for
 from simulator.gui.importing.plan import Plan, make_plan
 from simulator.gui.importing.profiles import Profiled
 from simulator.gui.views.tables.sheet import Sheet
@@ -45,7 +45,9 @@ class Preview(TableDialog):
         self.read(supply, self._show_table)
 
     def _make_controls(self) -> None:
-        self.task = Choice("Task", self._set_task, SPECS["task"].help).offer(dict(SPECS["task"].choices or {}))
+        self.task = Choice("Task", self._set_task, SPECS["task"].help).offer(
+            dict(SPECS["task"].choices or {})
+        )
         self.target = Choice("Predict", self._set_target, "The target column.").narrow(14)
         self.steps = QSpinBox(minimum=1, maximum=MAX_WINDOW, keyboardTracking=False)
         explain(self.steps, "Window", SPECS["window"].help)
@@ -110,9 +112,8 @@ class Preview(TableDialog):
 
     def _open_out(self) -> None:
         frame = self.geometry()
-        centre = frame.center()
         frame.setSize(self._full_size)
-        frame.moveCenter(centre)
+        frame.moveCenter(self._window.geometry().center())
         self.setGeometry(frame)
         self._body.show()
         self.columns.setFocus()
@@ -200,7 +201,13 @@ class Preview(TableDialog):
         """Enter may be pressed before the table is read."""
         self._accepts_when_ready = self.is_busy
         if self.plan and not self.is_busy:
-            adoption.adopt(self._window, self.plan, self.choices, self._present, partial(close_previews, self._window))
+            adoption.adopt(
+                self._window,
+                self.plan,
+                self.choices,
+                self._present,
+                partial(close_previews, self._window),
+            )
 
 
 def close_previews(window: Window) -> None:

@@ -48,9 +48,15 @@ def _profile(column: Column) -> Profile:
 def _numbers(present: Floats) -> tuple[str, Floats]:
     low, high = present.min(), present.max()
     if low == high:
-        return f"always {significant(low, 6)}", np.ones(1)
-    places = np.minimum((present - low) / (high - low) * _BARS, _BARS - 1).astype(np.intp)
-    return f"{significant(low, 6)} to {significant(high, 6)}", np.bincount(places).astype(float)
+        return f"always {_written(low)}", np.ones(1)
+    is_scale = high - low < _BARS and (present == np.rint(present)).all()  # a bar for each value
+    bars = int(high - low) + 1 if is_scale else _BARS
+    places = np.minimum((present - low) / (high - low) * bars, bars - 1).astype(np.intp)
+    return f"{_written(low)} to {_written(high)}", np.bincount(places).astype(float)
+
+
+def _written(value: float) -> str:
+    return significant(value, 12 if value.is_integer() else 6)
 
 
 def _labels(column: Column) -> str:
