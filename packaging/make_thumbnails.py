@@ -34,7 +34,6 @@ class Pose(NamedTuple):
 
 
 POSES = {
-    "playground": Pose(0),
     "linear-regression": Pose(2, ("data", "surface")),
     "posterior": Pose(0, ("data",)),
     "online-drift": Pose(2, ("data", "compare")),
@@ -48,8 +47,11 @@ POSES = {
     "overtraining": Pose(0, ("data", "errors")),
     "network-size": Pose(2, ("compare",)),
     "weight-decay": Pose(1, ("network", "hinton")),
-    "pruning": Pose(0, ("network",)),
+    "pruning": Pose(0, ("network", "errors")),
     "node-creation": Pose(0, ("network", "errors")),
+    "receptive-fields": Pose(2, ("network",)),
+    "zip-codes": Pose(0, ("mistakes",)),
+    "hints": Pose(1, ("hints",)),
 }
 
 

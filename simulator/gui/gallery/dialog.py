@@ -1,8 +1,9 @@
 """The gallery: every lesson by topic, with a search."""
 
 from functools import partial
+from itertools import groupby
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -11,9 +12,9 @@ from simulator.experiment.lessons.model import Lesson
 from simulator.gui import theme
 from simulator.gui.gallery.tile import Tile
 from simulator.gui.sheet import Sheet, matches, search_field
-from simulator.gui.widgets import STRETCH, column, label, push, row, scrolling, tool
+from simulator.gui.widgets import STRETCH, column, holding, label, push, row, scrolling, tool
 
-_NARROWEST, _GAP, _HEADING, _MARGIN = 218, 12, 34, 18
+_NARROWEST, _GAP, _HEADING, _MARGIN = 228, 12, 34, 18
 Key = Qt.Key
 
 
@@ -38,7 +39,10 @@ class Gallery(Sheet):
     asked = Signal(str)  # for one of the window's actions
 
     def __init__(self, window: QWidget, open_lesson: str) -> None:
-        super().__init__(window, "Lessons", 1480, 1000)
+        super().__init__(window, "Lessons", 1380, 1000)
+        if window.isFullScreen():  # an audience sees no frame
+            self.setWindowFlag(Qt.WindowType.FramelessWindowHint)
+            self.setGeometry(window.geometry())
         self.finished.connect(self.deleteLater)
         self.search = search_field("Search the lessons")
         self.search.textChanged.connect(self._search)
@@ -101,41 +105,42 @@ class Gallery(Sheet):
         self._hang()
         self.scroller.verticalScrollBar().setValue(0)
 
-    def _groups(self) -> dict[str, list[Tile]]:
-        if self.search.text().strip():
-            nothing = "No lesson mentions that. Try fewer words."
-            return {f"{len(self.shown)} found" if self.shown else nothing: self.shown}
-        groups: dict[str, list[Tile]] = {}
-        for tile in self.shown:
-            groups.setdefault(tile.lesson.topic, []).append(tile)
-        return groups
+    def _topic(self, tile: Tile) -> str:
+        return f"{len(self.shown)} found" if self.search.text().strip() else tile.lesson.topic
 
     def _hang(self) -> None:
-        """Tiles in reading order. A topic shares a row with the last one if it fits there whole."""
+        """Full rows in reading order, with each topic named over its stretch of every row."""
         for old in self._headings:
             old.hide()
             old.deleteLater()
-        self._headings = []
+        self._headings, named = [], set()
         gap, above, room = theme.px(_GAP), theme.px(_HEADING), self._wall.width() - theme.px(4)
         columns = max((room + gap) // (theme.px(_NARROWEST) + gap), 1)
-        pitch, top, bottom, place = (room + gap) // columns, 0, 0, columns
-        for title, tiles in self._groups().items():
-            if place + max(len(tiles), 1) > columns:
-                top, place = bottom + above + gap // 2, 0
-            self._head(title, place * pitch, top - above)
-            for tile in tiles:
-                if place == columns:
-                    top, place = bottom + gap, 0
-                tile.set_width(pitch - gap)
-                tile.move(place * pitch, top)
-                place, bottom = place + 1, top + tile.height()
-            place = columns if len(tiles) > columns else place
-        self._wall.setMinimumHeight(bottom + theme.px(_MARGIN))
+        pitch, top = (room + gap) // columns, 0
+        for first in range(0, len(self.shown), columns):
+            left = 0
+            for topic, tiles in groupby(self.shown[first : first + columns], self._topic):
+                start = left
+                for tile in tiles:
+                    tile.set_width(pitch - gap)
+                    tile.move(left, top + above)
+                    left += pitch
+                self._head(topic, QRect(start, top, left - start - gap, above), topic in named)
+                named.add(topic)
+            top += above + tile.height() + gap // 2
+        if not self.shown:
+            self._head("No lesson mentions that. Try fewer words.", QRect(0, 0, room, above), True)
+        self._wall.setMinimumHeight(top + gap)
 
-    def _head(self, title: str, left: int, top: int) -> None:
-        heading = label(title, size=theme.LARGE + 1, bold=True)
+    def _head(self, title: str, place: QRect, is_quiet: bool) -> None:
+        words = label(title, "muted") if is_quiet else label(title, size=theme.LARGE + 1, bold=True)
+        rule = holding(row(), "rule")
+        rule.setFixedHeight(1)
+        line = row(words, rule, margin=(2, 4, 2, 0))
+        line.setStretch(1, 1)
+        heading = holding(line)
         heading.setParent(self._wall)
-        heading.setGeometry(left + 2, top + 2, heading.sizeHint().width(), theme.px(_HEADING))
+        heading.setGeometry(place)
         heading.show()
         self._headings.append(heading)
 

@@ -12,7 +12,7 @@ from simulator.gui.icons import icon
 from simulator.locations import RESOURCES
 
 PICTURE = (520, 260)  # pixels in a thumbnail's file
-_PADDING, _WORDS = 11, 88  # round the words, and their height
+_PADDING, _WORDS = 11, 86  # round the words, and their height
 Align = Qt.AlignmentFlag
 
 
@@ -78,6 +78,10 @@ class Tile(QAbstractButton):
         painter.setPen(colours.accent)
         painter.drawText(line, Align.AlignVCenter, number)
         rest = line.adjusted(painter.fontMetrics().horizontalAdvance(number), 0, 0, 0)
+        for size in range(theme.BODY + 1, theme.SMALL - 1, -1):
+            painter.setFont(theme.font(size, bold=True))
+            if painter.fontMetrics().horizontalAdvance(self.lesson.title) <= rest.width():
+                break
         title = painter.fontMetrics().elidedText(
             self.lesson.title, Qt.TextElideMode.ElideRight, int(rest.width())
         )

@@ -39,6 +39,7 @@ class LessonPanel(Live):
         self.headline = label(size=theme.HUGE + 4, bold=True, wrap=True)
         self.lesson = label("", "muted", theme.SMALL + 1 + 2 * is_slide, wrap=is_slide)
         self.variant = Choice("Variant", self._choose, "Another version of this lesson's scene.")
+        self.variant.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.back = tool(
             "Previous step", "left", partial(turn_page, lab, -1), "Previous step (Page Up)."
         )
@@ -66,7 +67,8 @@ class LessonPanel(Live):
 
     def resizeEvent(self, event: object) -> None:
         self.lesson.setVisible(self._is_slide or self.width() > theme.px(620))
-        self.variant.setMaximumWidth(self.width() // (2 if self._is_slide else 3))
+        beside = self.width() - theme.px(120)
+        self.variant.setMaximumWidth(max(beside, 1) if self._is_slide else self.width() // 3)
 
     def _choose(self, variant: str) -> None:
         assert self._place

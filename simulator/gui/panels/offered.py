@@ -38,7 +38,7 @@ class OfferedSettings(Sidebar):
         left = [SPECS[key] for key, field in self.fields.items() if not field.row.isHidden()]
         for title, section in self.sections.items():
             specs = [spec for spec in left if spec.group == title]
-            section.setVisible(self._only is None or bool(specs))
+            section.setVisible(bool(specs))
             if self._only is not None:  # the few that are left are all meant to be seen
                 section.more.hide()
                 if specs and drawn is None:
