@@ -77,6 +77,7 @@ class Trace:
             return self._step_in_time(number)
         one = Examples(*(array[number : number + 1] for array in self.batch))
         gradient, signals = measures.backpropagate(network, one)
+        row, (net, out, delta) = int(self.rows[number]), signals
         error, nothing = measures.score(network, one).error, np.zeros_like(signals.out)
         return Pass(
             int(self.rows[number]),

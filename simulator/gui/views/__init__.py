@@ -1,7 +1,7 @@
 """The views. To add one, write its file and name it here."""
 
 from simulator.errors import InputError
-from simulator.gui.views import comparing, images, inside, reduction, series
+from simulator.gui.views import comparing, images, inside, recurrent, reduction, series
 from simulator.gui.views.base import View
 from simulator.gui.views.data.view import DataView
 from simulator.gui.views.errors import ErrorsView
@@ -27,6 +27,7 @@ _ALL: tuple[type[View], ...] = (
     *images.VIEWS,
     *reduction.VIEWS,
     *series.VIEWS,
+    *recurrent.VIEWS,
 )
 VIEWS = {view.key: view for view in _ALL}
 
