@@ -67,9 +67,13 @@ def gradient_by_lag(moment: Moment) -> Floats:
     for inputs, targets in sample_sequences(moment, TRAIN, _SAMPLE):
         sequence = Examples(inputs[-MOST_STEPS:], targets[-MOST_STEPS:])
         own = np.zeros_like(sequence.targets)
-        own[-1] = recurrence.backpropagated(moment.network, sequence, 0).delta[-1, structure.layer(-1)]
+        own[-1] = recurrence.backpropagated(moment.network, sequence, 0).delta[
+            -1, structure.layer(-1)
+        ]
         deltas = recurrence.send_back(moment.network, sequence.inputs, own)[1].delta
-        lengths.append(np.linalg.norm(deltas[::-1, structure.starts[1] : structure.starts[-2]], axis=1))
+        lengths.append(
+            np.linalg.norm(deltas[::-1, structure.starts[1] : structure.starts[-2]], axis=1)
+        )
     table = np.full((len(lengths), max(map(len, lengths))), np.nan)
     for row, values in zip(table, lengths, strict=True):
         row[: len(values)] = values

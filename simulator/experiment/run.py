@@ -87,6 +87,8 @@ class Run:
             done: Edit | None = self._recover(values)
         else:
             done = self.apply(changes.change, values, tables) if changed or tables else None
+        if done and values.keys() & {"grow", "prune"} and procedures.is_active(self.moment):
+            stops = {"stop_epoch": 0, "stop_solved": False, **stops}  # it ends by its own rule
         if stops:
             self.stops = replace(self.stops, **stops)
             self.held, self.last_stall = frozenset(), None

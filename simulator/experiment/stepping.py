@@ -186,7 +186,8 @@ def forward(run: Run, cursor: Cursor | None, grain: Grain) -> Generator[float, N
         if not run.is_rewound and procedures.decide(run.moment):
             return None, run.advance(1)
         goal = run.moment.clock.epoch + 1
-        while grain is Grain.EPOCH and (left := run.moment.updates_until(goal)) > 1:
+        by_epoch = grain is Grain.EPOCH and procedures.backpropagates(run.moment)
+        while by_epoch and (left := run.moment.updates_until(goal)) > 1:
             if pause := run.advance(left - 1, Stops()):
                 return None, pause
             yield run.moment.epochs % 1

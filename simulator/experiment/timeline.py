@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats
+from simulator.data.dataset import TRAIN
 from simulator.engine.kernels.epochs import EPOCH, UPDATE
 from simulator.engine.method import NEWTON
 from simulator.experiment.footprint import added_size
@@ -142,8 +143,11 @@ def next_checkpoint(moment: Moment, detail: int) -> int:
     The close early ones are the points of the weights' path, where it bends most.
     """
     # Every epoch ends with a forward pass over the held-out examples too.
-    scored = 1 + (len(moment.data.points) / moment.training_size - 1) / 4
+    rows = len(moment.data.parts[TRAIN].rows)
+    scored = (rows + (len(moment.data.points) - rows) / 4) / moment.training_size
     work = moment.batch_size * scored * (len(moment.structure.entries) + 150)
+    if moment.batch_size >= 8 and not moment.structure.is_recurrent:
+        work /= 4  # examples that go through together are that much quicker
     if moment.settings.method.kind.kernel == NEWTON:
         work = 10 * work + (len(moment.network.weights) + 100) ** 3 // 8
     widest = max(int(_WORK_BETWEEN_CHECKPOINTS / work), 1).bit_length() - 1

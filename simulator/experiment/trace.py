@@ -79,15 +79,7 @@ class Trace:
         gradient, signals = measures.backpropagate(network, one)
         row, (net, out, delta) = int(self.rows[number]), signals
         error, nothing = measures.score(network, one).error, np.zeros_like(signals.out)
-        return Pass(
-            int(self.rows[number]),
-            one.targets[0],
-            *signals,
-            error,
-            gradient,
-            nothing,
-            nothing,
-        )
+        return Pass(row, one.targets[0], net, out, delta, error, gradient, nothing, nothing)
 
     @cached_property
     def sequences(self) -> list[slice]:

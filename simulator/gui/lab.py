@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from simulator.experiment import changes, edits
 from simulator.experiment.edits import Edit
@@ -38,6 +38,7 @@ class Lab(QObject):
         self.followers = Followers()
         self._sent, self._asked_to_play = 0, False
         self._plane_key: object = None
+        self._age = QElapsedTimer()
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.worker = Worker(first)
@@ -136,7 +137,10 @@ class Lab(QObject):
         status, frame = self.worker.status, self.frame
         if status is None:
             return
-        if frame is None or frame.status is not status or frame.focus is not self.focus:
+        # Work that reports nothing for a while still gets frames, so that its progress bar appears.
+        is_stale = status.task is not None and self._age.hasExpired(200)
+        if frame is None or frame.status is not status or frame.focus is not self.focus or is_stale:
+            self._age.start()
             self.previous, self.frame = frame, Frame(status, self.focus, self._plane(status))
             self.advanced.emit(self.frame)
         assert self.frame

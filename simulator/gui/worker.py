@@ -8,10 +8,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import QThread, Signal
 
+from simulator.engine.warmup import READY_TO_TRAIN, warm_up
 from simulator.errors import InputError
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.pauses import Pause, Reason
@@ -51,6 +53,13 @@ class Status:
     served: int = 0  # commands finished, refused or cancelled
 
 
+def _warming_up() -> Iterator[float]:
+    """As far as training needs. Rarer kernels are compiled when they are first wanted."""
+    return (
+        done / READY_TO_TRAIN for done in takewhile(lambda done: done < READY_TO_TRAIN, warm_up())
+    )
+
+
 class Worker(QThread):
     published = Signal()  # after a spell of rest; otherwise the window polls `status`
     said = Signal(object)
@@ -66,7 +75,8 @@ class Worker(QThread):
         self._task: tuple[Command, Iterator[float]] | None = None
         self._running, self._one_decision, self._pace = False, False, FLAT_OUT
         self._walk: Grain | None = None
-        self._progress, self._served, self._speed = 0.0, 0, 0.0
+        self._progress, self._speed = 0.0, 0.0
+        self._served = -1  # the first command is the worker's own
         self._chunk = 1  # updates that fill a slice
         self._owed, self._clock, self._rest_until = 0.0, 0.0, 0.0
         self._sample = (0.0, 0)  # a time and the update reached by then
@@ -99,6 +109,7 @@ class Worker(QThread):
 
     def run(self) -> None:
         self._experiment = Experiment(self._first())
+        self._commands.appendleft(Command(lambda _: _warming_up(), "Compiling, this once"))
         while not self.isInterruptionRequested():
             self._publish()
             if self._read_inbox():
@@ -163,6 +174,8 @@ class Worker(QThread):
 
     def _begin(self, command: Command) -> None:
         self._task, self._progress = (command, iter(())), 0.0
+        if command.label:
+            self._publish()
         self._task = command, command.do(self._experiment) or iter(())
         self._continue_task()
 

@@ -22,13 +22,18 @@ class Copies(NamedTuple):
 
     def path(self, copy: int, source: int, target: int, is_delayed: bool) -> QPainterPath:
         """The link into a unit of a copy. Folded, a delayed one goes out to the right and back."""
-        start, end = QPointF(*self.centres[copy - is_delayed, source]), QPointF(*self.centres[copy, target])
+        start, end = (
+            QPointF(*self.centres[copy - is_delayed, source]),
+            QPointF(*self.centres[copy, target]),
+        )
         path, fold = QPainterPath(start), 1 - self.openness
         if is_delayed:
             swing = fold * (0.45 * self.loop + 0.4 * abs(start.y() - end.y()))
             lift = QPointF(0, fold * 2.2 * self.radii[target] * (source == target))
             pull = QPointF((end.x() - start.x()) / 3, 0)
-            path.cubicTo(start + pull + QPointF(swing, 0) + lift, end - pull + QPointF(swing, 0) - lift, end)
+            path.cubicTo(
+                start + pull + QPointF(swing, 0) + lift, end - pull + QPointF(swing, 0) - lift, end
+            )
         else:
             path.lineTo(end)
         return path
@@ -47,11 +52,19 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
     spread = 0.28 * (openness * pitch + (1 - openness) * min(area.width(), 4 * pitch))
     own, radii = np.zeros((len(structure.ids), 2)), np.zeros(len(structure.ids))
     for layer, size in enumerate(structure.sizes):
-        positions, step = structure.layer(layer), (bands[layer] - bands[layer + 1] - theme.px(6)) / size
+        positions, step = (
+            structure.layer(layer),
+            (bands[layer] - bands[layer + 1] - theme.px(6)) / size,
+        )
         own[positions, 0] = spread * (2 * layer / (layers - 1) - 1)
         own[positions, 1] = bands[layer + 1] + theme.px(3) + step * (np.arange(size) + 0.5)
         radii[positions] = min(0.44 * step, theme.px(13))
-    offsets = np.column_stack([area.center().x() + openness * pitch * (np.arange(count) - (count - 1) / 2), np.zeros(count)])
+    offsets = np.column_stack(
+        [
+            area.center().x() + openness * pitch * (np.arange(count) - (count - 1) / 2),
+            np.zeros(count),
+        ]
+    )
     return Copies(own + offsets[:, None], radii, openness, min(area.width() / 4, theme.px(150)))
 
 
@@ -62,4 +75,6 @@ def drawn_links(network: Network, always: Ints) -> Ints:
     links = links[np.argsort(np.abs(network.weights[structure.entries[links]]), kind="stable")]
     kinds = (links[structure.delayed[links] == delayed][-MOST_LINKS:] for delayed in (False, True))
     strongest = np.concatenate(list(kinds))
-    return np.append(strongest[~np.isin(strongest, always)], always[structure.sources[always] != CONSTANT])
+    return np.append(
+        strongest[~np.isin(strongest, always)], always[structure.sources[always] != CONSTANT]
+    )

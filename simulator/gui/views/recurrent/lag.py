@@ -25,7 +25,10 @@ class LagView(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         colours = theme.colours
-        self.plot, self.legend = Plot(self.title, "Steps before the error", "Size of the hidden deltas"), Legend()
+        self.plot, self.legend = (
+            Plot(self.title, "Steps before the error", "Size of the hidden deltas"),
+            Legend(),
+        )
         self.plot.across.whole_numbers = True
         self.plot.up.setLogMode(True)
         self.setLayout(column(self.legend, self.plot, gap=0))
@@ -44,16 +47,29 @@ class LagView(View):
 
     def draw(self, frame: Frame, sizes: Floats) -> None:
         self.sizes, lags, heights = sizes, np.arange(len(sizes)), logarithm(sizes)
-        box, depth = box_around(len(sizes) - 1, [heights], logarithmic=True), frame.moment.settings.unfold
+        box, depth = (
+            box_around(len(sizes) - 1, [heights], logarithmic=True),
+            frame.moment.settings.unfold,
+        )
         self.plot.show_box(box)
         self._line.setData(lags, heights)
         self._marks.setData(lags[:60], heights[:60])
-        self._cut.setData(np.full(2 * bool(depth), depth - 0.5), np.array(box[2:])[: 2 * bool(depth)])
-        keys = [Key("From the last step's error", theme.colours.accent, "o", line=Qt.PenStyle.SolidLine)]
-        self.legend.set(keys + [Key("Training is cut here", theme.colours.warning, line=Qt.PenStyle.DashLine)] * bool(depth))
+        self._cut.setData(
+            np.full(2 * bool(depth), depth - 0.5), np.array(box[2:])[: 2 * bool(depth)]
+        )
+        keys = [
+            Key("From the last step's error", theme.colours.accent, "o", line=Qt.PenStyle.SolidLine)
+        ]
+        self.legend.set(
+            keys
+            + [Key("Training is cut here", theme.colours.warning, line=Qt.PenStyle.DashLine)]
+            * bool(depth)
+        )
         self._point(self.plot.pointer)
 
     def _point(self, place: QPointF | None) -> None:
         lag = round(place.x()) if place is not None else -1
         inside = 0 <= lag < len(self.sizes)
-        self.plot.tell([f"{counted(lag, 'step')} back", significant(self.sizes[lag], 6)] if inside else [])
+        self.plot.tell(
+            [f"{counted(lag, 'step')} back", significant(self.sizes[lag], 6)] if inside else []
+        )

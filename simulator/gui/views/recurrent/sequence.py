@@ -64,7 +64,10 @@ class Strips(QWidget):
         if (reading := self.reading) is None:
             return
         left, line, steps = theme.px(_MARGIN), theme.px(_LINE), reading.outputs.shape[1]
-        width, top = min(self.width() - left - 4, steps * theme.px(40)), line * bool(reading.text) + 4
+        width, top = (
+            min(self.width() - left - 4, steps * theme.px(40)),
+            line * bool(reading.text) + 4,
+        )
         room = self.height() - top - line - 10
         outputs = QRectF(left, top, width, room * (0.46 if len(reading.outputs) > 1 else 0.36))
         hidden = QRectF(left, outputs.bottom() + 8, width, room - outputs.height())
@@ -88,7 +91,11 @@ class Strips(QWidget):
 
     def _name(self, painter: QPainter, box: QRectF, text: str) -> None:
         painter.setPen(QColor(theme.colours.muted))
-        painter.drawText(QRectF(0, box.top(), box.left() - 6, box.height()), Align.AlignRight | Align.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+        painter.drawText(
+            QRectF(0, box.top(), box.left() - 6, box.height()),
+            Align.AlignRight | Align.AlignVCenter | Qt.TextFlag.TextDontClip,
+            text,
+        )
 
     def _cells(self, painter: QPainter, box: QRectF, values: Floats) -> None:
         painter.drawImage(box, theme.image(theme.signed(values)))
@@ -105,7 +112,9 @@ class Strips(QWidget):
         painter.setPen(QPen(QColor(theme.colours.text), 1.2))
         radius = min(across, down, theme.px(16)) / 4
         for row, step in np.argwhere(reading.wanted > 0.5).tolist():
-            painter.drawEllipse(box.topLeft() + QPointF((step + 0.5) * across, (row + 0.5) * down), radius, radius)
+            painter.drawEllipse(
+                box.topLeft() + QPointF((step + 0.5) * across, (row + 0.5) * down), radius, radius
+            )
 
     def _curve(self, painter: QPainter, box: QRectF, reading: Reading) -> None:
         out, wanted, inner = reading.outputs[0], reading.wanted[0], box.adjusted(0, 5, 0, -5)
@@ -131,10 +140,16 @@ class Strips(QWidget):
     def _along(self, painter: QPainter, box: QRectF, reading: Reading) -> None:
         steps, line, colours = reading.outputs.shape[1], theme.px(_LINE), theme.colours
         across = box.width() / steps
-        every = next(n for n in (1, 2, 5, 10, 20, 50, 100, steps) if n * across >= theme.px(26) or n == steps)
+        every = next(
+            n for n in (1, 2, 5, 10, 20, 50, 100, steps) if n * across >= theme.px(26) or n == steps
+        )
         self._name(painter, QRectF(box.left(), box.bottom() - line, 0, line), "Step")
         for step in range(every - 1, steps, every):
-            painter.drawText(QRectF(box.left() + (step + 0.5) * across - 30, box.bottom() - line, 60, line), Align.AlignCenter, str(step + 1))
+            painter.drawText(
+                QRectF(box.left() + (step + 0.5) * across - 30, box.bottom() - line, 60, line),
+                Align.AlignCenter,
+                str(step + 1),
+            )
         self._name(painter, QRectF(box.left(), 0, 0, line), "Input" * bool(reading.text))
         for step, symbol in enumerate(reading.text):
             is_wrong = reading.right is not None and not reading.right[step]
@@ -146,7 +161,9 @@ class Strips(QWidget):
         if self.now is not None:
             painter.setPen(QPen(QColor(colours.accent), 2 * theme.scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(QRectF(box.left() + self.now * across, 1, across, box.height() - line), 3, 3)
+            painter.drawRoundedRect(
+                QRectF(box.left() + self.now * across, 1, across, box.height() - line), 3, 3
+            )
 
 
 class SequenceView(View):
@@ -155,7 +172,11 @@ class SequenceView(View):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self.typed, self.strips, self.legend = QLineEdit(maxLength=memory.MOST_STEPS), Strips(), Legend()
+        self.typed, self.strips, self.legend = (
+            QLineEdit(maxLength=memory.MOST_STEPS),
+            Strips(),
+            Legend(),
+        )
         self.problem = label("", "problem", theme.SMALL + 1, wrap=True)
         explain(self.typed, "Sequence to read", "Type a sequence and watch the response.")
         self.typed.textChanged.connect(lambda: self.refresh())
@@ -177,15 +198,23 @@ class SequenceView(View):
         self.problem.show()
 
     def draw(self, frame: Frame, result: tuple[Reading, int | None]) -> None:
-        strips, language, reading = self.strips, LANGUAGES.get(frame.moment.settings.data), result[0]
+        strips, language, reading = (
+            self.strips,
+            LANGUAGES.get(frame.moment.settings.data),
+            result[0],
+        )
         strips.reading, strips.now = result
         strips.names = tuple(axis.name for axis in frame.moment.data.outputs)
         strips.update()
         self.problem.hide()
         self.typed.setVisible(language is not None)
-        self.typed.setPlaceholderText(f"Type a sequence of {' '.join(language.symbols)}" if language else "")
+        self.typed.setPlaceholderText(
+            f"Type a sequence of {' '.join(language.symbols)}" if language else ""
+        )
         keys = [Key("Right answer", theme.colours.text, "o", hollow=True)]
         if reading.right is not None:
             keys.append(Key(f"{reading.right.sum()} of {len(reading.right)} steps right"))
         signs = [Key("−", theme.colours.negative, "s"), Key("+", theme.colours.positive, "s")]
-        self.legend.set(keys + signs if language else [*keys, *signs, Key("Values are standardised.")])
+        self.legend.set(
+            keys + signs if language else [*keys, *signs, Key("Values are standardised.")]
+        )

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QLineF, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPainterPathStroker, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPainterPathStroker,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QWidget
 
 from simulator.arrays import Ints
@@ -57,8 +65,12 @@ def unfolded_of(frame: Frame, width: float) -> Unfolded:
     if link is not None:
         whole, source = trace.through_time(rows.start), structure.sources[link]
         lag = int(structure.delayed[link])
-        total = float(whole.delta[lag:, structure.targets[link]] @ whole.out[: length - lag, source])
-    drawn = copies.drawn_links(frame.moment.network, np.array([link] * (link is not None), dtype=np.int64))
+        total = float(
+            whole.delta[lag:, structure.targets[link]] @ whole.out[: length - lag, source]
+        )
+    drawn = copies.drawn_links(
+        frame.moment.network, np.array([link] * (link is not None), dtype=np.int64)
+    )
     return Unfolded(steps, length, forward, backward, now, link, total, drawn)
 
 
@@ -72,7 +84,11 @@ class UnfoldingView(View):
         self.setMouseTracking(True)
         self.unfolded: Unfolded | None = None
         self.openness = 0.0
-        self.unfold = chip("Unfold", self._animate, "Draw a copy of the network for each step in time, or fold them up.")
+        self.unfold = chip(
+            "Unfold",
+            self._animate,
+            "Draw a copy of the network for each step in time, or fold them up.",
+        )
         self.animation = QVariantAnimation(self, duration=_DURATION)
         self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self.animation.valueChanged.connect(self._open_to)
@@ -112,9 +128,16 @@ class UnfoldingView(View):
     def link_at(self, at: QPointF) -> Part | None:
         stroker = QPainterPathStroker()
         stroker.setWidth(theme.px(7))
-        near = (link for link, path in reversed(self._paths) if path.controlPointRect().adjusted(-4, -4, 4, 4).contains(at) and stroker.createStroke(path).contains(at))
+        near = (
+            link
+            for link, path in reversed(self._paths)
+            if path.controlPointRect().adjusted(-4, -4, 4, 4).contains(at)
+            and stroker.createStroke(path).contains(at)
+        )
         link = next(near, None)
-        return self.frame.moment.structure.link_id(link) if self.frame and link is not None else None
+        return (
+            self.frame.moment.structure.link_id(link) if self.frame and link is not None else None
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -143,56 +166,116 @@ class UnfoldingView(View):
             painter.setOpacity(1)
             self._draw_footer(painter, frame, unfolded)
 
-    def _draw_links(self, painter: QPainter, frame: Frame, unfolded: Unfolded, placed: copies.Copies) -> None:
+    def _draw_links(
+        self, painter: QPainter, frame: Frame, unfolded: Unfolded, placed: copies.Copies
+    ) -> None:
         structure, count = frame.moment.structure, len(unfolded.steps)
-        levels = link_style.levels_of(frame.moment.network.weights[structure.entries[unfolded.links]])
+        levels = link_style.levels_of(
+            frame.moment.network.weights[structure.entries[unfolded.links]]
+        )
         self._paths = []
         for link, level in zip(unfolded.links.tolist(), levels.tolist(), strict=True):
             delayed, is_other = bool(structure.delayed[link]), unfolded.selected not in (None, link)
-            pen = link_style.pen_for(link_style.Look(level, None, is_other), theme.px(4 + 4 * (link == unfolded.selected)))
+            pen = link_style.pen_for(
+                link_style.Look(level, None, is_other),
+                theme.px(4 + 4 * (link == unfolded.selected)),
+            )
             for copy in range(delayed, count) if self.openness else [count - 1]:
-                self._paths.append((link, placed.path(copy, structure.sources[link], structure.targets[link], delayed)))
+                self._paths.append(
+                    (
+                        link,
+                        placed.path(
+                            copy, structure.sources[link], structure.targets[link], delayed
+                        ),
+                    )
+                )
                 painter.strokePath(self._paths[-1][1], pen)
 
     def _draw_units(self, painter: QPainter, unfolded: Unfolded, placed: copies.Copies) -> None:
         """Filled by its output, and ringed by the size of its delta once that is known."""
-        colours, largest = theme.colours, max(np.abs(step.delta).max() for step in unfolded.steps) or 1.0
+        colours, largest = (
+            theme.colours,
+            max(np.abs(step.delta).max() for step in unfolded.steps) or 1.0,
+        )
         for centres, step in zip(placed.centres.tolist(), unfolded.steps, strict=True):
             fills = theme.signed(step.out * (step.time < unfolded.forward)).tolist()
-            rings = np.sqrt(np.abs(step.delta) / largest) * (step.time >= unfolded.backward) * self.openness
-            for (x, y), radius, fill, ring in list(zip(centres, placed.radii, fills, rings, strict=True))[1:]:
-                painter.setPen(QPen(QColor(colours.accent), theme.px(4) * ring) if ring > 0.2 else QPen(QColor(colours.muted), 1))
+            rings = (
+                np.sqrt(np.abs(step.delta) / largest)
+                * (step.time >= unfolded.backward)
+                * self.openness
+            )
+            for (x, y), radius, fill, ring in list(
+                zip(centres, placed.radii, fills, rings, strict=True)
+            )[1:]:
+                painter.setPen(
+                    QPen(QColor(colours.accent), theme.px(4) * ring)
+                    if ring > 0.2
+                    else QPen(QColor(colours.muted), 1)
+                )
                 painter.setBrush(QColor.fromRgb(fill))
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
-    def _draw_steps(self, painter: QPainter, frame: Frame, unfolded: Unfolded, area: QRectF) -> None:
-        colours, pitch, depth = theme.colours, area.width() / len(unfolded.steps), frame.moment.settings.unfold
+    def _draw_steps(
+        self, painter: QPainter, frame: Frame, unfolded: Unfolded, area: QRectF
+    ) -> None:
+        colours, pitch, depth = (
+            theme.colours,
+            area.width() / len(unfolded.steps),
+            frame.moment.settings.unfold,
+        )
         for number, step in enumerate(unfolded.steps):
             left, is_now = area.left() + number * pitch, step.time == unfolded.now
             painter.setFont(theme.font(bold=is_now))
             painter.setPen(QColor(colours.accent if is_now else colours.muted))
-            painter.drawText(QRectF(left, 0, pitch, area.top()), Align.AlignCenter, f"t = {step.time + 1}")
+            painter.drawText(
+                QRectF(left, 0, pitch, area.top()), Align.AlignCenter, f"t = {step.time + 1}"
+            )
             if depth and number and step.time % depth == 0:
                 painter.setPen(QPen(QColor(colours.warning), 1.5, Qt.PenStyle.DashLine))
                 painter.drawLine(QLineF(left, 0, left, area.bottom()))
             if unfolded.selected is not None and step.time >= unfolded.backward:
                 share = step.gradient[frame.moment.structure.entries[unfolded.selected]]
                 text = "?" if frame.hides_result else short(share, 4)
-                draw_pill(painter, text, QPointF(left + pitch / 2, area.bottom() + theme.px(12)), colours.accent)
+                draw_pill(
+                    painter,
+                    text,
+                    QPointF(left + pitch / 2, area.bottom() + theme.px(12)),
+                    colours.accent,
+                )
 
     def _draw_footer(self, painter: QPainter, frame: Frame, unfolded: Unfolded) -> None:
-        structure, names = frame.moment.structure, Names(frame.moment.structure, frame.focus.notation)
-        some = f"The {len(unfolded.links)} strongest links" if len(unfolded.links) < int((structure.sources > 0).sum()) else "Links"
+        structure, names = (
+            frame.moment.structure,
+            Names(frame.moment.structure, frame.focus.notation),
+        )
+        some = (
+            f"The {len(unfolded.links)} strongest links"
+            if len(unfolded.links) < int((structure.sources > 0).sum())
+            else "Links"
+        )
         text = f"Inputs below, outputs above; rings are deltas. {some} are drawn: click one."
         if unfolded.selected is not None:
-            total = "?" if frame.hides_result or unfolded.backward else significant(unfolded.total, 6)
+            total = (
+                "?" if frame.hides_result or unfolded.backward else significant(unfolded.total, 6)
+            )
             text = f"The copies of {names.weight(unfolded.selected).text} are tied, so their gradients add: {total} over all {unfolded.length} steps."
         painter.setFont(theme.font(theme.SMALL + 1))
         painter.setPen(QColor(theme.colours.muted))
-        painter.drawText(self.rect(), Align.AlignBottom | Align.AlignHCenter | Qt.TextFlag.TextWordWrap, text)
+        painter.drawText(
+            self.rect(), Align.AlignBottom | Align.AlignHCenter | Qt.TextFlag.TextWordWrap, text
+        )
         part = frame.focus.hovered
-        if self._pointer and isinstance(part, LinkId) and (link := structure.find(part)) is not None:
+        if (
+            self._pointer
+            and isinstance(part, LinkId)
+            and (link := structure.find(part)) is not None
+        ):
             weight = significant(frame.moment.network.weights[structure.entries[link]], 6)
             ends = (names.out(end[link]).text for end in (structure.sources, structure.targets))
             route = f"From {next(ends)}{' a step before' * bool(structure.delayed[link])} to {next(ends)}"
-            draw_callout(painter, [f"{names.weight(link).text} = {weight}", route], self._pointer, QRectF(self.rect()))
+            draw_callout(
+                painter,
+                [f"{names.weight(link).text} = {weight}", route],
+                self._pointer,
+                QRectF(self.rect()),
+            )
