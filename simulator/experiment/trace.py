@@ -108,7 +108,9 @@ class Trace:
         one = Pass(
             int(self.rows[number]),
             self.batch.targets[number],
-            *(array[time] for array in steps),
+            steps.net[time],
+            steps.out[time],
+            steps.delta[time],
             error_of(time + 1) - error_of(time),
             nothing,
             steps.out[time - 1] if time else nothing,

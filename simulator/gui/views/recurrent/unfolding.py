@@ -258,7 +258,10 @@ class UnfoldingView(View):
             total = (
                 "?" if frame.hides_result or unfolded.backward else significant(unfolded.total, 6)
             )
-            text = f"The copies of {names.weight(unfolded.selected).text} are tied, so their gradients add: {total} over all {unfolded.length} steps."
+            text = (
+                f"The copies of {names.weight(unfolded.selected).text} are tied, so their gradients"
+                f" add: {total} over all {unfolded.length} steps."
+            )
         painter.setFont(theme.font(theme.SMALL + 1))
         painter.setPen(QColor(theme.colours.muted))
         painter.drawText(
@@ -272,7 +275,8 @@ class UnfoldingView(View):
         ):
             weight = significant(frame.moment.network.weights[structure.entries[link]], 6)
             ends = (names.out(end[link]).text for end in (structure.sources, structure.targets))
-            route = f"From {next(ends)}{' a step before' * bool(structure.delayed[link])} to {next(ends)}"
+            when = " a step before" * bool(structure.delayed[link])
+            route = f"From {next(ends)}{when} to {next(ends)}"
             draw_callout(
                 painter,
                 [f"{names.weight(link).text} = {weight}", route],
