@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.data.sequences import LANGUAGES
 from simulator.engine.recurrence import LOOPS
 from simulator.experiment.settings.data import shapes_data
 from simulator.experiment.settings.declare import Effect, setting
 
 
 def _is_in_time(moment: Any) -> bool:
-    return moment.settings.data in LANGUAGES or moment.data.is_forecast
+    return moment.data.is_in_time
 
 
 # fmt: off

@@ -78,7 +78,10 @@ def compact(number: float) -> str:
     for least, size, letter in ((1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
         if least <= abs(number) < 1e12:
             return significant(number / size, 5) + letter
-    return significant(number, 6).replace("e−0", "e−")
+    if 0 < abs(number) < 0.001:  # 0.0001 would run into the axis's name
+        digits, power = f"{number:.3e}".split("e")
+        return f"{float(digits):g}e{int(power)}".replace("-", "−")
+    return significant(number, 6)
 
 
 class Plot(pg.PlotWidget):

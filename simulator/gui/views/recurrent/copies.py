@@ -58,7 +58,7 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
         )
         own[positions, 0] = spread * (2 * layer / (layers - 1) - 1)
         own[positions, 1] = bands[layer + 1] + theme.px(3) + step * (np.arange(size) + 0.5)
-        radii[positions] = min(0.44 * step, theme.px(13))
+        radii[positions] = min(0.44 * step, theme.px(13 + 9 * (1 - openness)))
     offsets = np.column_stack(
         [
             area.center().x() + openness * pitch * (np.arange(count) - (count - 1) / 2),

@@ -65,7 +65,7 @@ class Strips(QWidget):
             return
         left, line, steps = theme.px(_MARGIN), theme.px(_LINE), reading.outputs.shape[1]
         width, top = (
-            min(self.width() - left - 4, steps * theme.px(40)),
+            min(self.width() - left - 4, steps * theme.px(70)),
             line * bool(reading.text) + 4,
         )
         room = self.height() - top - line - 10

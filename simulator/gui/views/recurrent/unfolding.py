@@ -155,12 +155,13 @@ class UnfoldingView(View):
         frame, unfolded = self.frame, self.unfolded
         if frame is None or unfolded is None:
             return
-        area = QRectF(self.rect()).adjusted(0, theme.px(_TOP), 0, -theme.px(_BOTTOM))
+        area = QRectF(self.rect()).adjusted(theme.px(20), theme.px(_TOP), 0, -theme.px(_BOTTOM))
         placed = copies.arranged(frame.moment.network, area, len(unfolded.steps), self.openness)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_links(painter, frame, unfolded, placed)
             self._draw_units(painter, unfolded, placed)
+            self._draw_names(painter, frame, placed)
             painter.setOpacity(self.openness**4)
             self._draw_steps(painter, frame, unfolded, area)
             painter.setOpacity(1)
@@ -173,12 +174,12 @@ class UnfoldingView(View):
         levels = link_style.levels_of(
             frame.moment.network.weights[structure.entries[unfolded.links]]
         )
-        self._paths = []
+        self._paths, width = [], 10 if len(unfolded.links) <= 30 else 4
         for link, level in zip(unfolded.links.tolist(), levels.tolist(), strict=True):
             delayed, is_other = bool(structure.delayed[link]), unfolded.selected not in (None, link)
             pen = link_style.pen_for(
                 link_style.Look(level, None, is_other),
-                theme.px(4 + 4 * (link == unfolded.selected)),
+                theme.px(26 if link == unfolded.selected else width),
             )
             for copy in range(delayed, count) if self.openness else [count - 1]:
                 self._paths.append(
@@ -214,6 +215,15 @@ class UnfoldingView(View):
                 )
                 painter.setBrush(QColor.fromRgb(fill))
                 painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _draw_names(self, painter: QPainter, frame: Frame, placed: copies.Copies) -> None:
+        names = Names(frame.moment.structure, frame.focus.notation)
+        painter.setFont(theme.font(theme.SMALL + 1))
+        painter.setPen(QColor(theme.colours.text))
+        for position in np.flatnonzero(placed.radii >= theme.px(6)).tolist():
+            (x, y), radius = placed.centres[0, position], placed.radii[position]
+            box = QRectF(x - radius - 104, y - 20, 100, 40)
+            painter.drawText(box, Align.AlignRight | Align.AlignVCenter, names.out(position).text)
 
     def _draw_steps(
         self, painter: QPainter, frame: Frame, unfolded: Unfolded, area: QRectF
@@ -255,9 +265,7 @@ class UnfoldingView(View):
         )
         text = f"Inputs below, outputs above; rings are deltas. {some} are drawn: click one."
         if unfolded.selected is not None:
-            total = (
-                "?" if frame.hides_result or unfolded.backward else significant(unfolded.total, 6)
-            )
+            total = "?" if frame.hides_result else significant(unfolded.total, 6)
             text = (
                 f"The copies of {names.weight(unfolded.selected).text} are tied, so their gradients"
                 f" add: {total} over all {unfolded.length} steps."

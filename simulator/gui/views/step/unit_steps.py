@@ -136,7 +136,7 @@ def delta_line(sheet: Sheet, position: int) -> Line:
         tex = " - ".join((names.out(position).tex, names.target(position).tex)[order])
         text = f"{sheet.bare(first)} − {sheet.operand(second)}"
     else:
-        links = live(sheet, structure.outgoing(position))
+        links = sorted(live(sheet, structure.outgoing(position)), key=structure.delayed.item)
         tex = summed_tex([sheet.delta_tex(k) + names.weight(k).tex for k in links[:3]], len(links))
         text = summed(
             (sheet.times(sheet.returned(k), sheet.weight(k)) for k in links),
