@@ -17,7 +17,7 @@ SMALL = {
 def select_a_recurrent_link(user):
     view = user.view("unfolding")
     structure = user.moment.structure
-    link, path = next(pair for pair in reversed(view._paths) if structure.delayed[pair[0]])
+    path = next(path for link, path in reversed(view._paths) if structure.delayed[link])
     user.click(view, QPointF(path.pointAtPercent(0.5)))
     return structure.find(user.lab.focus.selected)
 
