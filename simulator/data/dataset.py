@@ -34,6 +34,9 @@ class Axis:
         return (values - self.offset) / self.scale
 
 
+START = Axis("start")  # a recurrent network's last input: 1 on the first step of a sequence
+
+
 class Part(NamedTuple):
     """The training, validation or test examples."""
 
@@ -55,12 +58,18 @@ class Dataset:
     notices: tuple[str, ...] = ()
     origin: Origin | None = None  # set when the examples come from a table
     picture: Picture | None = None  # set when the axes are the pixels of an image
+    adds_start: bool = False  # set when a recurrent network reads a series
 
     @property
     def input_names(self) -> tuple[str, ...]:
         derived = (DERIVED[key].label for key in self.derived)
         frame = (f"pad{n + 1}" for n in range(self.picture.frame if self.picture else 0))
-        return (*(axis.name for axis in self.axes), *derived, *frame)
+        return (
+            *(axis.name for axis in self.axes),
+            *derived,
+            *frame,
+            *[START.name] * self.adds_start,
+        )
 
     @property
     def could_be_square(self) -> bool:
@@ -71,6 +80,8 @@ class Dataset:
         """The network's inputs at some points: the points, then their derived inputs."""
         if self.picture:
             return self.picture.inputs_for(points)
+        if self.adds_start:
+            return np.column_stack([points, np.arange(len(points)) == 0])
         if not self.derived:
             return np.ascontiguousarray(points)
         return np.column_stack([points, *(DERIVED[key].of(points) for key in self.derived)])

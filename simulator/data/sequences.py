@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats
-from simulator.data.dataset import Axis, Dataset, class_targets
+from simulator.data.dataset import START, Axis, Dataset, class_targets
 from simulator.data.split import split
 from simulator.errors import InputError
 from simulator.streams import Stream
 
-START = Axis("start")
 MAX_STEPS = 2_000_000
 # From each state of Reber's grammar: the symbols allowed, and the state that each leads to.
 REBER = (

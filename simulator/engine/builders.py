@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from simulator.arrays import Floats
-from simulator.engine.draft import Draft
+from simulator.arrays import Floats, Ints
+from simulator.engine.draft import SOURCE, TARGET, Draft
 from simulator.engine.network import CONSTANT, Network
 
 
@@ -28,6 +28,13 @@ class Wiring:
         draft.make_room(len(sources) * len(targets))
         shape = (len(targets), len(sources))
         draft.connect(sources, targets, self.draw(np.broadcast_to(float(fan_in), shape)))
+
+    def fill(self, draft: Draft, sources: Ints, targets: Ints, fan_in: int) -> None:
+        """A link from each source to the target in the same place, unless there is one."""
+        present = draft.links[:, SOURCE] * draft.next_id + draft.links[:, TARGET]
+        new = ~np.isin(sources * draft.next_id + targets, present)
+        weights = self.draw(np.full(new.sum(), float(fan_in)))
+        draft.add_links(sources[new], targets[new], draft.add_entries(weights))
 
     def feed(self, draft: Draft, sources: list[int], new_units: list[int]) -> None:
         """All the incoming links of new units, biases included."""

@@ -63,8 +63,8 @@ def add_link(network: Network, link: LinkId) -> Network:
 def add_units(network: Network, layer: int, count: int, wiring: Wiring) -> Network:
     """More inputs or hidden units, linked to the same layers as the units beside them."""
     structure, draft = network.structure, Draft.of(network)
-    source_layers = structure.layer_of[structure.sources]
-    target_layers = structure.layer_of[structure.targets]
+    source_layers = structure.layer_of[structure.sources[~structure.delayed]]
+    target_layers = structure.layer_of[structure.targets[~structure.delayed]]
     below = {layer - 1, *np.unique(source_layers[target_layers == layer]).tolist()} - {-1}
     above = {layer + 1, *np.unique(target_layers[source_layers == layer]).tolist()}
     sources = [unit for number in sorted(below) for unit in draft.layers[number].units]
@@ -73,9 +73,14 @@ def add_units(network: Network, layer: int, count: int, wiring: Wiring) -> Netwo
     units = draft.add_units(layer, count)
     if layer > 0:
         wiring.feed(draft, sources, units)
-    spread = NEWCOMER_SPREAD if wiring.spread is None else min(wiring.spread, NEWCOMER_SPREAD)
-    replace(wiring, spread=spread).link(draft, units, targets, count)
+    quiet(wiring).link(draft, units, targets, count)
     return draft.finish()
+
+
+def quiet(wiring: Wiring) -> Wiring:
+    """For the links that give a newcomer its say."""
+    spread = NEWCOMER_SPREAD if wiring.spread is None else min(wiring.spread, NEWCOMER_SPREAD)
+    return replace(wiring, spread=spread)
 
 
 def remove_units(network: Network, units: list[int], wiring: Wiring) -> Network:
@@ -87,18 +92,9 @@ def remove_units(network: Network, units: list[int], wiring: Wiring) -> Network:
     draft.remove_units(units)
     for below, above in zip(draft.layers, draft.layers[1:], strict=False):
         if numbers[id(above)] - numbers[id(below)] > 1:
-            _fill_block(draft, below.units, above.units, wiring)
+            draft.make_room(len(below.units) * len(above.units))
+            wiring.fill(draft, *np.meshgrid(below.units, above.units), len(below.units))
     return draft.finish()
-
-
-def _fill_block(draft: Draft, sources: list[int], targets: list[int], wiring: Wiring) -> None:
-    """Add the links between two layers that are not there yet."""
-    draft.make_room(len(sources) * len(targets))
-    all_sources, all_targets = (grid.ravel() for grid in np.meshgrid(sources, targets))
-    present = draft.links[:, SOURCE] * draft.next_id + draft.links[:, TARGET]
-    new = ~np.isin(all_sources * draft.next_id + all_targets, present)
-    weights = wiring.draw(np.full(new.sum(), float(len(sources))))
-    draft.add_links(all_sources[new], all_targets[new], draft.add_entries(weights))
 
 
 def add_layer(network: Network, after: int, activation: str, wiring: Wiring) -> Network:

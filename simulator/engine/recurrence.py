@@ -32,17 +32,23 @@ class Steps(NamedTuple):
 
 
 def with_loops(network: Network, kinds: tuple[str, ...], wiring: Wiring) -> Network:
-    """Each hidden layer reads itself; the first may also read the outputs."""
+    """Each hidden layer reads itself, and the first the outputs. Links already there are kept."""
+    if not kinds:
+        return network
     draft = Draft.of(network)
     for number, layer in enumerate(draft.layers[1:-1]):
         units = np.array(layer.units)
-        draft.make_room(len(units) ** 2)
-        sources, targets = np.meshgrid(units, units)
-        wanted = np.where(sources == targets, "self" in kinds, "hidden" in kinds)
-        weights = wiring.draw(np.full(wanted.sum(), 3.0 * len(units)))  # calm enough not to explode
-        draft.add_links(sources[wanted], targets[wanted], draft.add_entries(weights))
+        fan_in = 3 * len(units)  # calm enough not to explode
+        if "hidden" in kinds:
+            draft.make_room(len(units) ** 2)
+            sources, targets = np.meshgrid(units, units)
+            wanted = (sources != targets) | ("self" in kinds)
+            wiring.fill(draft, sources[wanted], targets[wanted], fan_in)
+        elif "self" in kinds:
+            wiring.fill(draft, units, units, fan_in)
         if number == 0 and "output" in kinds:
-            wiring.link(draft, draft.layers[-1].units, layer.units, 3 * len(units))
+            sources, targets = np.meshgrid(draft.layers[-1].units, units)
+            wiring.fill(draft, sources, targets, fan_in)
     return draft.finish()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simulator.data.dataset import TRAIN, Dataset
+from simulator.data.sequences import LANGUAGES
 from simulator.data.table import Tables
 from simulator.engine import builders
 from simulator.engine import edits as network_edits
@@ -21,8 +22,9 @@ from simulator.experiment.images import layers
 from simulator.experiment.images.data import wants_pixels
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings import SPECS, Settings, write_value
-from simulator.experiment.settings.data import TABLE, TYPED
+from simulator.experiment.settings.data import TABLE, TYPED, is_in_time
 from simulator.experiment.settings.declare import Effect
+from simulator.experiment.settings.recurrence import USUAL_LOOPS
 from simulator.experiment.settings.tuning import NONE
 from simulator.experiment.tuning import procedures
 
@@ -32,6 +34,8 @@ _SEEN_BEFORE = "The network has already trained on some of the new validation ex
 def first_moment(settings: Settings, data: Dataset) -> Moment:
     settings.check()
     settings, data = layers.with_sizes(settings, data), layers.with_frame(settings, data)
+    settings = settings if is_in_time(data) else replace(settings, loops=())
+    data = datasets.with_start(data, settings)
     if data.origin:
         settings = replace(settings, pixels=data.picture is not None)
     return Moment(settings, data, Learner(setup.make_network(settings, data)))
@@ -40,9 +44,11 @@ def first_moment(settings: Settings, data: Dataset) -> Moment:
 def with_companions(values: dict[str, Any], present_rule: str) -> dict[str, Any]:
     """With what goes with some values, unless that is given too.
 
-    A rule whose steps are on another scale brings a rate that suits it, and each way to say what
-    the hidden layers are replaces the others.
+    A rule whose steps are on another scale brings a rate that suits it, sequences bring loops,
+    and each way to say what the hidden layers are replaces the others.
     """
+    if "data" in values:
+        values = {"loops": USUAL_LOOPS if values["data"] in LANGUAGES else (), **values}
     if values.get("layers"):
         values = {"grow": NONE, **values}
     elif "hidden" in values or values.get("grow", NONE) != NONE:

@@ -11,6 +11,7 @@ from simulator.data.dataset import Dataset
 from simulator.data.derived import DERIVED
 from simulator.data.generators import Request, generate, typed_examples
 from simulator.data.reproduction import reproducing
+from simulator.data.sequences import LANGUAGES, sequence_dataset
 from simulator.data.series import is_series
 from simulator.data.signals import SIGNALS, signal_tables
 from simulator.data.table import Tables
@@ -18,7 +19,14 @@ from simulator.data.tabular import dataset_from_table
 from simulator.errors import InputError
 from simulator.experiment.images import data as image_data
 from simulator.experiment.settings import Settings
-from simulator.experiment.settings.data import ENCODE, FORECAST, TABLE, TYPED, takes_derived
+from simulator.experiment.settings.data import (
+    ENCODE,
+    FORECAST,
+    TABLE,
+    TYPED,
+    is_in_time,
+    takes_derived,
+)
 from simulator.streams import Stream
 
 _TABLE_SETTINGS = ("target", "ignore", "categorical", "keep", "task", "window", "gap_markers")
@@ -29,9 +37,15 @@ def make_dataset(
 ) -> Dataset:
     """`like` is a data set whose coding and scaling a trained network depends on."""
     data = _examples(settings, tables, like, epoch)
-    if settings.task == ENCODE and not is_series(data) and settings.data not in (TYPED, "drift"):
+    if settings.task == ENCODE and not is_in_time(data) and settings.data not in (TYPED, "drift"):
         data = reproducing(data)
-    return with_derived(data, settings.derived)
+    return with_start(with_derived(data, settings.derived), settings)
+
+
+def with_start(data: Dataset, settings: Settings) -> Dataset:
+    """A series gains the input that marks its start when the network has loops."""
+    wanted = bool(settings.loops) and is_series(data)
+    return data if wanted == data.adds_start else replace(data, adds_start=wanted)
 
 
 def _examples(
@@ -44,6 +58,8 @@ def _examples(
     request = Request(
         settings.points, settings.noise, settings.classes, settings.bits, random, turn
     )
+    if key in LANGUAGES:
+        return sequence_dataset(key, settings.points, settings.length, settings.lag, **reading)
     forecasts = key == TABLE and settings.task == FORECAST
     if not forecasts and (pictures := image_data.dataset_for(settings, tables, like)):
         return pictures

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from simulator.arrays import Floats, Ints
 from simulator.data.dataset import TRAIN, VALIDATION, Dataset, class_targets
 from simulator.engine import edits as network_edits
+from simulator.engine import recurrence
 from simulator.engine.builders import Wiring
 from simulator.engine.learner import Learner
 from simulator.engine.network import LinkId, Network
@@ -50,7 +51,7 @@ def with_present_units(moment: Moment, network: Network) -> Network:
 def add_unit(moment: Moment, layer: int) -> Edit:
     _require_hidden(moment, layer)
     network = network_edits.add_units(moment.network, layer, 1, next_wiring(moment))
-    return _of_network(moment, network, "Add a unit")
+    return _of_network(moment, with_loops(moment, network), "Add a unit")
 
 
 def remove_unit(moment: Moment, unit: int) -> Edit:
@@ -73,7 +74,7 @@ def add_layer(moment: Moment, after: int | None = None) -> Edit:
         _require_hidden(moment, after)
     activation = structure.activations[after - 1] if after else moment.settings.activation[0]
     network = network_edits.add_layer(moment.network, after, activation, next_wiring(moment))
-    return _of_network(moment, network, "Add a layer")
+    return _of_network(moment, with_loops(moment, network), "Add a layer")
 
 
 def remove_layer(moment: Moment, layer: int | None = None) -> Edit:
@@ -114,7 +115,8 @@ def take_next(moment: Moment, row: int) -> Edit:
     place = np.flatnonzero(moment.data.parts[TRAIN].rows == row)
     if len(place) == 0:
         raise InputError("That point is held out, so it is never trained on.")
-    learner = moment.learner.taking_next(place[0], moment.settings.method, moment.training_size)
+    example = moment.example_holding(int(place[0]))
+    learner = moment.learner.taking_next(example, moment.settings.method, moment.training_size)
     return Edit(replace(moment, learner=learner), "Choose the next example")
 
 
@@ -148,6 +150,12 @@ def set_example(moment: Moment, row: int, point: Floats, target: Floats) -> Edit
 def erase(moment: Moment, rows: Ints) -> Edit:
     _require_rows(moment, np.asarray(rows))
     return _of_data(moment, moment.data.without_rows(rows), "Erase points")
+
+
+def with_loops(moment: Moment, grown: Network) -> Network:
+    """New hidden units get the recurrent links that the settings ask for."""
+    wiring = network_edits.quiet(setup.wiring_for(moment.settings, grown.structure.next_id))
+    return recurrence.with_loops(grown, moment.settings.loops, wiring)
 
 
 def next_wiring(moment: Moment) -> Wiring:

@@ -61,6 +61,21 @@ class Moment:
     def _starts(self) -> Ints:
         return recurrence.starts_of(self.data.parts[TRAIN].inputs)
 
+    def example_holding(self, place: int) -> int:
+        """The example that a training row is, or is a step of."""
+        if self.structure.is_recurrent:
+            return int(np.searchsorted(self._starts, place, side="right")) - 1
+        return place
+
+    def leading_to(self, row: int) -> Floats:
+        """The inputs of a row of the data, after those of any earlier steps that bear on it."""
+        data = self.data
+        if not self.structure.is_recurrent:
+            return data.inputs_for(data.points[[row]])
+        rows, inputs, _ = data.parts[data.membership[row]]
+        so_far = inputs[: np.searchsorted(rows, row) + 1]
+        return so_far[recurrence.starts_of(so_far)[-2] :]
+
     @property
     def has_validation(self) -> bool:
         return len(self.data.parts[VALIDATION].rows) > 0

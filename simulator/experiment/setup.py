@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.data.dataset import Dataset
-from simulator.engine import builders, fields, newton
+from simulator.engine import builders, fields, newton, recurrence
 from simulator.engine.method import NEWTON
 from simulator.engine.network import Network
 from simulator.engine.stack import AVERAGE
@@ -44,7 +44,8 @@ def make_network(settings: Settings, data: Dataset) -> Network:
     wiring = wiring_for(settings)
     if settings.layers:
         return fields.stacked(layers.grid_of(data), settings.stack, outputs, *units, wiring)
-    return builders.layered((len(data.input_names), *settings.hidden, outputs), *units, wiring)
+    sizes = (len(data.input_names), *settings.hidden, outputs)
+    return recurrence.with_loops(builders.layered(sizes, *units, wiring), settings.loops, wiring)
 
 
 def check_together(settings: Settings, data: Dataset, network: Network) -> None:

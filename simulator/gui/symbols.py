@@ -94,6 +94,8 @@ class Names(NamedTuple):
         indices: tuple[int, ...] = (self._number(target), self._number(source))
         if self.notation is ALPAYDIN and self.is_output(target) and self.structure.sizes[-1] == 1:
             indices = indices[1:]
+        if below == layer:
+            return Symbol("u", indices, f"({layer})" * (len(self.structure.sizes) > 3))
         if source != CONSTANT and below != layer - 1:
             return Symbol(letter, indices, f"({layer}·{below})")
         several = len(self.structure.sizes) > (2 if self.notation is BISHOP else 3)

@@ -66,7 +66,7 @@ def _some_value(random, key):
     if kind is bool:
         return bool(random.integers(2))
     if spec.low is None:
-        return pick(random, [(), ("n0",), ("colour",), ("absent",)])
+        return pick(random, [[], ["n0"], ["colour"], ["absent"]])
     usual = [value for value in spec.usual if value <= 50]
     return pick(random, [*usual, *spec.words, spec.low, spec.low + 1, spec.low + 2, -3, "nan"])
 

@@ -16,10 +16,11 @@ from simulator.experiment.settings.data import DataSettings
 from simulator.experiment.settings.declare import Spec
 from simulator.experiment.settings.images import ImageSettings
 from simulator.experiment.settings.network import NetworkSettings
+from simulator.experiment.settings.recurrence import RecurrenceSettings
 from simulator.experiment.settings.series import SeriesSettings
 from simulator.experiment.settings.stops import Stops
 from simulator.experiment.settings.training import TrainingSettings
-from simulator.experiment.settings.tuning import NONE, TuningSettings
+from simulator.experiment.settings.tuning import DNC, NONE, TuningSettings
 from simulator.streams import Stream
 
 MAX_HIDDEN_LAYERS = 200
@@ -27,7 +28,13 @@ MAX_HIDDEN_LAYERS = 200
 
 @dataclass(frozen=True)
 class Settings(
-    TuningSettings, TrainingSettings, ImageSettings, NetworkSettings, SeriesSettings, DataSettings
+    TuningSettings,
+    TrainingSettings,
+    ImageSettings,
+    RecurrenceSettings,
+    NetworkSettings,
+    SeriesSettings,
+    DataSettings,
 ):
     """All that decides the weights. When to pause is in `Stops`."""
 
@@ -50,6 +57,8 @@ class Settings(
             raise InputError(f"A network can have {MAX_HIDDEN_LAYERS} hidden layers at most.")
         if self.stack and self.grow != NONE:
             raise InputError("Growing builds layers of its own. Leave out `layers` or `grow`.")
+        if self.loops and self.grow not in (NONE, DNC):
+            raise InputError("A cascade has no recurrent links. Grow by node creation (dnc).")
         if not self.activation:
             raise InputError("Name at least one activation.")
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulator.data.bundled import BUNDLED
-from simulator.data.dataset import Dataset
+from simulator.data.dataset import START, Dataset
 from simulator.data.derived import DERIVED
 from simulator.data.generators import GENERATORS
 from simulator.data.reproduction import reproduces
+from simulator.data.sequences import LANGUAGES
 from simulator.data.series import is_series
 from simulator.data.signals import SIGNALS, SINES
 from simulator.experiment.settings.declare import Effect, setting
@@ -22,6 +23,7 @@ DATA_SETS = {
     **{key: bundled.label for key, bundled in BUNDLED.items()},
     **IMAGE_SETS,
     **SIGNALS,
+    **{key: language.label for key, language in LANGUAGES.items()},
     TYPED: "Typed examples",
     TABLE: "Your table",
 }
@@ -34,13 +36,19 @@ def shapes_data(name: str) -> Callable[[Any], bool]:
             return name in ("inputs", "outputs")
         if key == SINES:
             return name in ("points", "noise", "validation")
-        return name in GENERATORS[key].uses if key in GENERATORS else name == "validation"
+        source = GENERATORS.get(key) or LANGUAGES.get(key)
+        return name in source.uses if source else name == "validation"
 
     return shown
 
 
+def is_in_time(data: Dataset) -> bool:
+    """Whether its rows are steps, one after another."""
+    return is_series(data) or (data.origin is None and data.axes[-1] == START)
+
+
 def takes_derived(data: Dataset) -> bool:
-    return len(data.axes) <= 2 and not (reproduces(data) or is_series(data))
+    return len(data.axes) <= 2 and not (reproduces(data) or is_in_time(data))
 
 
 # fmt: off

@@ -1,15 +1,12 @@
 """Sequences, and links that reach back in time."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from simulator.engine.recurrence import LOOPS
-from simulator.experiment.settings.data import shapes_data
+from simulator.experiment.settings.data import is_in_time, shapes_data
 from simulator.experiment.settings.declare import Effect, setting
 
-
-def _is_in_time(moment: Any) -> bool:
-    return moment.data.is_in_time
+USUAL_LOOPS = ("self", "hidden")
 
 
 # fmt: off
@@ -25,4 +22,5 @@ class RecurrenceSettings:
         shown=shapes_data("lag"))
     loops: tuple[str, ...] = setting(
         (), "Recurrent links", "Links that carry a unit's value from the step before.",
-        Effect.NEW_NETWORK, "Network", choices=LOOPS, shown=_is_in_time)
+        Effect.NEW_NETWORK, "Network", choices=LOOPS,
+        shown=lambda moment: is_in_time(moment.data))

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from simulator.arrays import Floats
-from simulator.data.dataset import TEST, TRAIN, Dataset
+from simulator.data.dataset import START, TEST, TRAIN, Dataset
 from simulator.data.derived import DERIVED
 from simulator.data.reproduction import reproduces
+from simulator.data.series import is_series
 from simulator.engine.kernels import rules
 from simulator.engine.kernels.epochs import EPOCH, LOG_COLUMNS, UPDATE
 from simulator.engine.learner import Learner
 from simulator.engine.network import Network, Structure
 from simulator.engine.newton import LEAST_DAMPING, MOST_DAMPING
+from simulator.engine.recurrence import starts_of
 from simulator.errors import InputError
 from simulator.experiment import datasets, setup
 from simulator.experiment.comparison import MAX_RUNS, Comparison
@@ -91,12 +93,16 @@ class _Checker:
     def _moment(self, moment: Moment) -> None:
         settings, data, record, clock = moment.settings, moment.data, moment.record, moment.clock
         self._once(_values, settings)
-        training_size = self._once(_data, data)
+        self._once(_data, data)
         for network in filter(None, (moment.network, moment.untuned)):
             self._once(Structure.check, network.structure)
             self._once(_network, network)
             _fit(network.structure, data)
-        _learner(moment.learner, training_size)
+        _require(
+            data.input_names[-1] == START.name or not moment.structure.is_recurrent,
+            "the recurrent links",
+        )
+        _learner(moment.learner, self._once(_training_size, data, moment.structure.is_recurrent))
         _require(settings.hidden == moment.structure.hidden, "the sizes of the hidden layers")
         _require(settings.data != "drift" or len(data.axes) == len(data.classes) == 2, "the data")
         _require(
@@ -115,8 +121,7 @@ def _values(settings: Settings | Stops) -> None:
         read_value(field.name, getattr(settings, field.name))
 
 
-def _data(data: Dataset) -> int:
-    """The number of training examples, found without making the cached copies of them."""
+def _data(data: Dataset) -> None:
     rows, classes = data.membership.size, len(data.classes)
     _require(
         data.axes
@@ -142,7 +147,16 @@ def _data(data: Dataset) -> int:
         expected = (coding.width, coding.width, ()) if reproduces(data) else None
         _require(shape in (expected, (coding.width, outputs, coding.classes)), "the table's coding")
         _require(not coding.window or not (data.derived or data.picture), "the series")
-    return int(np.count_nonzero(data.membership == TRAIN))
+    _require(not data.picture or data.picture.is_sound(len(data.axes)), "the images")
+    _require(is_series(data) or not data.adds_start, "the series")
+
+
+def _training_size(data: Dataset, in_sequences: bool) -> int:
+    """Found without making the cached copies of the examples."""
+    training = data.membership == TRAIN
+    if not in_sequences:
+        return int(np.count_nonzero(training))
+    return 1 if data.adds_start else len(starts_of(data.points[training, -1:])) - 1
 
 
 def _network(network: Network) -> None:
@@ -152,7 +166,7 @@ def _network(network: Network) -> None:
 
 def _fit(structure: Structure, data: Dataset) -> None:
     network = structure.sizes[0], structure.sizes[-1]
-    examples = len(data.axes) + len(data.derived), len(data.outputs)
+    examples = len(data.input_names), len(data.outputs)
     if network != examples:
         raise damaged(f"the network has {network} inputs and outputs, but the data has {examples}")
 

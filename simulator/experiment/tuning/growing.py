@@ -13,7 +13,7 @@ from simulator.engine.kernels.epochs import EPOCH, UPDATE
 from simulator.engine.learner import whole_epochs_later
 from simulator.engine.method import NEWTON
 from simulator.engine.network import MAX_LINKS, Network
-from simulator.experiment import setup
+from simulator.experiment import edits, setup
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings import MAX_HIDDEN_LAYERS
 from simulator.experiment.settings.tuning import CASCADE, DNC
@@ -53,7 +53,7 @@ def decide(moment: Moment, tuning: Tuning) -> Decision | None:
         label = f"Candidates race to be unit {number}"
         return Decision(replace(moment, tuning=replace(tuning, race=race)), label)
     if tuning.grow == DNC:
-        grown = growth.widened(moment.network, activation, wiring)
+        grown = edits.with_loops(moment, growth.widened(moment.network, activation, wiring))
     else:
         frozen = growth.with_all_frozen(moment.network)
         grown = growth.with_random_top_unit(frozen, activation, wiring)

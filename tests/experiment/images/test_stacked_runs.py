@@ -21,7 +21,6 @@ from simulator.experiment.tuning import cuts
 
 SHARED = Path(__file__).parents[3].parent / "shared" / "data"
 POOLED = "shared 5x5 maps 2 tied, average 3x3, full 5"
-UNCOUNTED_FRAME = pytest.mark.xfail(reason="storage.checks does not count the padding's inputs")
 
 
 def started(layers=LE_CUN["Net-5"], **settings):
@@ -100,7 +99,7 @@ def test_pruning_takes_a_shared_weight_from_every_place_and_maps_keep_their_shap
     assert (geometry.kernels[2].links != ABSENT).all()
 
 
-@pytest.mark.parametrize("layers", [POOLED, pytest.param(LE_CUN["Net-5"], marks=UNCOUNTED_FRAME)])
+@pytest.mark.parametrize("layers", [POOLED, LE_CUN["Net-5"]])
 def test_rewinding_and_saving_lose_nothing(layers, tmp_path):
     run, straight = (started(layers, virtual=1, canonical=True, hint=0.3) for _ in range(2))
     straight.train(updates=150)

@@ -11,6 +11,7 @@ from simulator.data.dataset import TRAIN
 from simulator.engine import measures
 from simulator.experiment.moment import Moment
 from simulator.experiment.plane import Box, plotted
+from simulator.experiment.snapshot import Snapshot
 from simulator.gui import theme
 from simulator.gui.focus import Frame, Tool
 from simulator.gui.lab import Lab
@@ -68,6 +69,10 @@ def scene_of(frame: Frame, box: Box, with_points: bool) -> Scene:
 
 class DataView(View):
     key, title, slot = "data", "Data", Slot.PLOT
+
+    @staticmethod
+    def applies(snapshot: Snapshot) -> bool:
+        return not snapshot.moment.structure.is_recurrent  # its answer depends on what came before
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)

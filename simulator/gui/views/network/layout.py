@@ -72,6 +72,23 @@ class Layout:
         middles[:, 1] += (
             skips * outwards * (0.12 * (ends[:, 0] - starts[:, 0]) + self.sizes[targets])
         )
+        controls = np.stack([starts, middles, ends], axis=1)
+        if (delayed := self.structure.delayed[links]).any():
+            controls[delayed] = self._loops(sources[delayed], targets[delayed])
+        return controls
+
+    def _loops(self, sources: Ints, targets: Ints) -> Floats:
+        """Within a layer they turn clockwise; to the unit itself or an earlier layer, over it."""
+        starts, ends = self.centres[sources], self.centres[targets]
+        half, (across, down) = self.sizes[targets] / 2, (ends - starts).T
+        sides, is_over = np.sign(down) * (across == 0), (down == 0) | (across != 0)
+        inward = np.where(sources == targets, 0.6, 0.0) * half
+        starts = starts + np.column_stack([sides * half - inward, -half * is_over])
+        ends = ends + np.column_stack([sides * half + inward, -half * is_over])
+        room = np.minimum(0.45 * np.abs(down) + half, np.diff(self.columns).min() / 2)
+        rise = np.where(across == 0, 1.8 * (self.pitches[targets] - 2 * half), 0.3 * np.abs(across))
+        rise = np.where(across == 0, np.minimum(rise, 1.6 * half), rise)
+        middles = (starts + ends) / 2 + np.column_stack([sides * room, -rise * is_over])
         return np.stack([starts, middles, ends], axis=1)
 
     @cached_property
@@ -233,7 +250,8 @@ def is_cascade(structure: Structure) -> bool:
     """Single units, one above another, with shortcuts; few enough links to draw them all."""
     spans = structure.layer_of[structure.targets] - structure.layer_of[structure.sources]
     has_shortcuts = bool((spans[structure.sources != CONSTANT] > 1).any())
-    return set(structure.hidden) == {1} and has_shortcuts and len(spans) <= 20 * MOST_LINES
+    is_stack = set(structure.hidden) == {1} and has_shortcuts and not structure.is_recurrent
+    return is_stack and len(spans) <= 20 * MOST_LINES
 
 
 def as_ladder(structure: Structure, area: QRectF) -> Layout:
@@ -255,7 +273,7 @@ def as_ladder(structure: Structure, area: QRectF) -> Layout:
     centres = np.column_stack(
         [left + across * np.append(np.zeros(inputs + 1), steps), top + down * rows]
     )
-    sizes = np.full(len(rows), min(1.25 * down, 0.9 * across, largest))
+    sizes = np.full(len(rows), min(1.25 * down, 1.15 * across, max(across, down), largest))
     sizes[: inputs + 1] = min(0.9 * down * input_rows / inputs, sizes[0])
     constants = np.tile(centres[CONSTANT], (len(structure.sizes), 1))
     tiles, lines = np.arange(1, len(rows)), np.arange(len(structure.entries))

@@ -65,7 +65,7 @@ def pen_for(look: Look, width: int) -> QPen:
 
 def stroke(painter: QPainter, controls: list[list[float]]) -> None:
     (x1, y1), (xm, ym), (x2, y2) = controls
-    if abs(y1 + y2 - 2 * ym) < 0.01:
+    if abs(y1 + y2 - 2 * ym) + abs(x1 + x2 - 2 * xm) < 0.01:
         painter.drawLine(QLineF(x1, y1, x2, y2))  # far faster than a path
     else:
         path = QPainterPath(QPointF(x1, y1))

@@ -119,7 +119,8 @@ def about(picture: Picture, part: Part | None) -> list[str]:
             structure.sources[link],
             structure.targets[link],
         )
-        role = f"From {names.out(source).text} to" if source else "The bias of"
+        before = " of the step before" * bool(structure.delayed[link])
+        role = f"From {names.out(source).text}{before} to" if source else "The bias of"
         lines = [
             f"{names.weight(link).text} = {significant(frame.moment.network.weights[entry], 6)}"
         ]
@@ -140,13 +141,14 @@ def about(picture: Picture, part: Part | None) -> list[str]:
             else significant(picture.responses.example[position])
         )
         geometry, row = picture.layout.geometry, picture.responses.row
+        noun = "step" if structure.is_recurrent else "example"
         name = name or (geometry.place_of(position) if geometry else "")
         return [
             f"{symbol}: {name}" if name not in ("", symbol) else symbol,
             f"{structure.activations[layer - 1]}, {counted(fan_in, 'weight')}"
             if layer
             else "Input",
-            f"{value} for " + ("the drawing" if row is None else f"example {row + 1:,}"),
+            f"{value} for " + ("the drawing" if row is None else f"{noun} {row + 1:,}"),
             *cones.about(picture.layout, position),
         ]
     return []

@@ -52,9 +52,9 @@ def responses_of(frame: Frame, layout: Layout) -> Responses:
     data, structure, tiles, curves = moment.data, moment.structure, None, None
     every = np.arange(len(structure.ids))
     drawing = drawing_of(frame)
-    point = data.points[[row]] if drawing is None else drawing
-    example = measures.respond(moment.network, data.inputs_for(point), every).out[:, 0]
-    if len(data.axes) > _MOST_INPUTS or len(layout.tiles) == 0:
+    inputs = moment.leading_to(row) if drawing is None else data.inputs_for(drawing)
+    example = measures.respond(moment.network, inputs, every).out[:, -1]
+    if len(data.axes) > _MOST_INPUTS or structure.is_recurrent or len(layout.tiles) == 0:
         tiles = (
             theme.image(_by_layer(frame, example)[layout.tiles, None])
             if len(layout.tiles)
