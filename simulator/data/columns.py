@@ -16,8 +16,10 @@ from simulator.data.spelling import (
     NUMBER_GAPS,
     NUMBER_PATTERNS,
     UNIT_SIGNS,
+    first_debit,
     is_date,
     is_number,
+    plain_signs,
     tidy,
 )
 from simulator.data.table import CATEGORY, DATE, LARGEST, NO_LABEL, NUMBER, TEXT, Column, match_key
@@ -82,7 +84,7 @@ def _converted(cells: list[str]) -> Floats | None:
 
 def _bare_numbers(text: str) -> str:
     """The column with its gaps as "nan", and without a unit sign that every number carries."""
-    cells = _cells(text)
+    cells = _cells(plain_signs(tidy(text)))
     cells = list(map(_AS_NAN.get, cells, cells))
     for sign in UNIT_SIGNS:
         if sign in text and all(cell == "nan" or sign in (cell[0], cell[-1]) for cell in cells):
@@ -118,6 +120,8 @@ def _number_column(
         )
     if signs := [sign for sign in UNIT_SIGNS if sign in text]:
         notices.append(f"Column {quoted(name)} is read as numbers without the {signs[0]} sign.")
+    if debit := first_debit(text):
+        notices.append(f"Column {quoted(name)}: numbers such as {quoted(debit)} are negative.")
     return Column(name, NUMBER, np.where(too_large, np.nan, values))
 
 

@@ -20,7 +20,7 @@ CODE_PAGES = {
     "cp949": "Korean", "cp936": "Simplified Chinese", "cp950": "Traditional Chinese",
     "mac-roman": "Macintosh",
 }  # fmt: skip
-NOT_UNICODE = "The file does not say which alphabet it uses"
+NAME_THE_ALPHABET = "choose the alphabet in the window, or save the file as UTF-8"
 _DELIMITERS = "\t;|, "  # the less often a mark is found inside cells, the earlier
 _NO_DELIMITER = "\0"
 _SAMPLE_LINES = 60
@@ -29,20 +29,25 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _PIECE = 500_000  # characters split at a time: one long call would hold up every other thread
 
 
-def decode(data: bytes, code_page: str, notices: list[str]) -> str:
-    """`code_page` is for text that is not Unicode."""
+def decode(data: bytes, code_page: str | None, notices: list[str]) -> str:
+    """`code_page` is the user's choice, if there is one."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    if found is None:
-        raise InputError("This is not a table. Choose a CSV, TSV, text, xlsx, xls or ods file.")
-    if found.lower().startswith(("ascii", "utf")):
-        return data.decode(found)
-    text = data.decode(code_page, errors="replace")
-    notices.append(
-        f"{NOT_UNICODE}. Read as {CODE_PAGES[code_page]}, it has {quoted(_foreign_word(text))}. "
-        "If that is wrong, choose the alphabet in the window, or save the file as UTF-8."
+    encoding = (
+        code_page
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+        )["encoding"]
     )
+    if encoding is None:
+        raise InputError("This is not a table. Choose a CSV, TSV, text, xlsx, xls or ods file.")
+    text = data.decode(encoding)
+    if encoding in CODE_PAGES:
+        word = quoted(_foreign_word(text))
+        notices.append(
+            f"The file does not say which alphabet it uses. Read as {CODE_PAGES[encoding]}, it "
+            f"has {word}. If that is wrong, {NAME_THE_ALPHABET}."
+        )
     return text
 
 

@@ -130,6 +130,8 @@ def _are_numbered_names(
 def _is_second_header(rows: list[list[str]], numeric: list[int]) -> bool:
     if not "".join(rows[0]).strip("-–="):  # a rule under the names, or dashes for "no unit"
         return True
+    if rows[0] == [f"({number + 1})" for number in range(len(rows[0]))]:  # the columns' numbers
+        return True
     cells = _at(rows[0], numeric)
     # One word among full cells is more likely a mistyped number than a unit.
     is_sparse = 2 * _filled(rows[0]) <= len(rows[0])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from simulator.data.columns import number_readings, read_columns
-from simulator.data.delimited import decode, text_rows
+from simulator.data.delimited import NAME_THE_ALPHABET, decode, text_rows
 from simulator.data.grid import read_grid
 from simulator.data.header import Row
 from simulator.data.limits import MAX_BYTES, check_bytes
@@ -24,9 +24,9 @@ def _unwatched(_share: float) -> None:
 
 
 def read_table(
-    path: Path | str, progress: Progress = _unwatched, code_page: str = "cp1252"
+    path: Path | str, progress: Progress = _unwatched, code_page: str | None = None
 ) -> Table:
-    """The format is told from the content. `code_page` is for text that is not Unicode."""
+    """The format is told from the content. `code_page` names the encoding of a text file."""
     path = Path(path)
     notices: list[str] = []
     rows = _file_rows(path, code_page, _first_half(progress), notices)
@@ -54,7 +54,9 @@ def _table(name: str, rows: Iterator[Row], progress: Progress, notices: list[str
     return Table(name, columns, tuple(notices), grid.has_header)
 
 
-def _file_rows(path: Path, code_page: str, progress: Progress, notices: list[str]) -> Iterator[Row]:
+def _file_rows(
+    path: Path, code_page: str | None, progress: Progress, notices: list[str]
+) -> Iterator[Row]:
     try:
         data = _content(path)
         if is_workbook(data):
@@ -66,7 +68,7 @@ def _file_rows(path: Path, code_page: str, progress: Progress, notices: list[str
     except OSError as error:
         raise InputError(f"Cannot read {path} ({error.strerror}). Check the name.") from error
     except UnicodeError as error:
-        raise InputError("Its characters cannot be read. Save it again as UTF-8 CSV.") from error
+        raise InputError(f"Some of its letters cannot be read: {NAME_THE_ALPHABET}.") from error
     del data  # a large file's bytes need not outlive its text
     yield from rows
 

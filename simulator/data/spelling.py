@@ -25,6 +25,9 @@ def _number_pattern(mark: str, group_marks: str) -> str:
 # By decimal mark; the other mark, a space or an apostrophe may group thousands.
 NUMBER_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _NUMBER = re.compile("|".join(NUMBER_PATTERNS.values()))
+_AMOUNT = rf"[{UNIT_SIGNS}]?\d[\d.,' ]*[{UNIT_SIGNS}]?"
+_DEBIT = re.compile(rf"(?<![^\0]) *(?:\(({_AMOUNT})\)|({_AMOUNT})-) *(?![^\0])")
+_MINUS_FIRST = re.compile(rf"-([{UNIT_SIGNS}])(?=\d)")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
@@ -45,8 +48,22 @@ def tidy(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_LOOKALIKES)
 
 
+def first_debit(text: str) -> str:
+    """Among cells parted by NUL, a negative number as accounts write it: (1.5) or 1.5-."""
+    may_have_one = ")" in text or "-\0" in text or "- " in text or text.endswith("-")
+    found = _DEBIT.search(text) if may_have_one else None
+    return found[0].strip() if found else ""
+
+
+def plain_signs(text: str) -> str:
+    """With each minus directly before its digits: (1.5) and 1.5- as -1.5, and -$2 as $-2."""
+    if first_debit(text):
+        text = _DEBIT.sub(r"-\1\2", text)
+    return _MINUS_FIRST.sub(r"\1-", text)
+
+
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell.strip(UNIT_SIGNS + " ")) is not None
+    return _NUMBER.fullmatch(plain_signs(cell).strip(UNIT_SIGNS + " ")) is not None
 
 
 def is_date(cell: str) -> bool:

@@ -77,6 +77,10 @@ SPELLINGS = {
     "spreadsheet error": CLEAN.replace(",,", ",#DIV/0!,"),
     "typography": CLEAN.replace("-", "−").replace("800", "８００").replace("é", "e\u0301", 1),
     "case": CLEAN.replace("800,tea", "800,TEA"),
+    "brackets": CLEAN.replace("-2.25", "(2.25)"),
+    "trailing minus": EUROPEAN.replace("-2,25", "2,25-"),
+    "dollars": written([HEADER, *([f"${r[0]}".replace("$-", "-$"), *r[1:]] for r in BODY)]),
+    "column numbers": written([HEADER, ["(1)", "(2)", "(3)"], *BODY]),
     "percent": CLEAN.replace("00,", "00%,").replace("9,", "9 %,"),
 }
 
@@ -88,7 +92,9 @@ def test_files_as_people_save_them_read_like_the_clean_one(spelling):
     assert [column.kind for column in table.columns] == ["number", "number", "category"]
 
 
-@pytest.mark.parametrize("spelling", ["title", "units", "totals", "footnote", "case", "percent"])
+@pytest.mark.parametrize(
+    "spelling", ["title", "units", "totals", "footnote", "case", "percent", "brackets"]
+)
 def test_nothing_is_dropped_or_merged_without_a_notice(spelling):
     assert read(SPELLINGS[spelling]).notices
     assert not read(CLEAN).notices
@@ -102,7 +108,7 @@ def test_encodings_and_compression(read_bytes, encoding, pack):
 
 
 @pytest.mark.parametrize(
-    ("code_page", "word"), [("cp1250", "šťáva"), ("cp1251", "рост"), ("cp932", "身長、体重")]
+    ("code_page", "word"), [("cp1250", "čaj"), ("cp1251", "рост"), ("cp936", "身高")]
 )
 def test_another_code_page_is_never_misread_silently(tmp_path, code_page, word):
     path = tmp_path / "table.csv"
@@ -111,8 +117,17 @@ def test_another_code_page_is_never_misread_silently(tmp_path, code_page, word):
     assert f'Read as Western European, it has "{guessed.names[1][:2]}' in guessed.notices[0]
     assert read_table(path, code_page=code_page).names == ("x", word)
     path.write_bytes(f"x,{word}\n1,2\n3,4\n".encode())
-    table = read_table(path, code_page=code_page)
+    table = read_table(path)
     assert (table.names, table.notices) == (("x", word), ())
+
+
+@pytest.mark.parametrize(("code_page", "word"), [("cp1250", "šťáva"), ("cp932", "身長、体重")])
+def test_unreadable_letters_are_refused_until_the_alphabet_is_named(tmp_path, code_page, word):
+    path = tmp_path / "table.csv"
+    path.write_bytes(f"x,{word}\n1,2\n3,4\n".encode(code_page))
+    with pytest.raises(InputError, match="choose the alphabet"):
+        read_table(path)
+    assert read_table(path, code_page=code_page).names == ("x", word)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -11,7 +11,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QProgressBar, QSizePolicy, QWidget
 
-from simulator.data.delimited import CODE_PAGES, NOT_UNICODE
+from simulator.data.delimited import CODE_PAGES, NAME_THE_ALPHABET
 from simulator.data.reader import Progress, read_table, table_from_text
 from simulator.data.table import NUMBER, Table
 from simulator.gui import files, theme
@@ -32,7 +32,7 @@ class Supply(NamedTuple):
 
     name: str
     content: Path | str | Table
-    code_page: str = next(iter(CODE_PAGES))
+    code_page: str | None = None
 
     def read(self, progress: Progress) -> Profiled:
         table = self.content
@@ -134,6 +134,7 @@ class TableDialog(QDialog):
         self._last: tuple[Supply, Callable[[Profiled], object]] | None = None
         self.reading.progressed.connect(self.show_progress)
         self.reading.failed.connect(self.refuse)
+        self.reading.failed.connect(self._offer_alphabets)
         self.working.failed.connect(self.refuse)
         window.lab.worker.finished.connect(self.close)
 
@@ -151,14 +152,20 @@ class TableDialog(QDialog):
     def read(self, supply: Supply, then: Callable[[Profiled], object]) -> None:
         self._last = supply, then
         self.refuse("")
-        self.reading.start(supply.read, partial(self._was_read, supply, then))
+        self.reading.start(supply.read, partial(self._was_read, then))
 
-    def _was_read(self, supply: Supply, then: Callable[[Profiled], object], read: Profiled) -> None:
+    def _was_read(self, then: Callable[[Profiled], object], read: Profiled) -> None:
         self.bar.hide()
-        is_doubtful = any(notice.startswith(NOT_UNICODE) for notice in read.table.notices)
-        self.alphabet.setVisible(is_doubtful and isinstance(supply.content, Path))
-        self.alphabet.show_value(supply.code_page)
+        self._offer_alphabets(*read.table.notices)
         then(read)
+
+    def _offer_alphabets(self, *messages: str) -> None:
+        """Where a message asks for one, or the one that was chosen has spoilt the table."""
+        assert self._last
+        supply = self._last[0]
+        is_asked = supply.code_page is not None or any(NAME_THE_ALPHABET in m for m in messages)
+        self.alphabet.setVisible(is_asked and isinstance(supply.content, Path))
+        self.alphabet.show_value(supply.code_page or next(iter(CODE_PAGES)))
 
     def _reread(self, code_page: str) -> None:
         assert self._last

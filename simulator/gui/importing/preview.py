@@ -74,7 +74,7 @@ class Preview(TableDialog):
         for text in (heading, self.summary, self._detail):  # a long name must not widen the dialog
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         task = label("Task", "muted"), self.task, label("Predict", "muted"), self.target
-        tests = self.alphabet, self.add_test, self.drop_test
+        tests = self.add_test, self.drop_test
         controls = row(*task, self._steps_field, self.pixels, STRETCH, *tests)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         hint = row(STRETCH, label(KEYS_HINT, "muted", theme.SMALL))
@@ -87,7 +87,7 @@ class Preview(TableDialog):
         outcome = column(self.problem, self.summary, self._detail, gap=2)
         footer = row(outcome, push("Cancel", self.reject), self.use)
         footer.setStretch(0, 1)
-        header = row(heading, self._size)
+        header = row(heading, self._size, self.alphabet)
         header.setStretch(0, 1)
         whole = column(header, self.bar, self._body, footer, gap=10, margin=16)
         whole.setStretch(2, 1)

@@ -126,6 +126,13 @@ def test_the_alphabet_can_be_chosen(desk):
     assert "Read as Western European" in preview.notices.text.text()
     desk.user.choose("Alphabet", "Cyrillic alphabet")
     assert shown(desk.dialog(), NAME) == ["рост", "вес"]
+    desk.user.press("Escape")
+    desk.wait_for_window()
+    desk.user.press("Ctrl+T")
+    preview = desk.pick("czech.csv", "šťáva;čaj\n1;2\n3;5\n4;7\n".encode("cp1250"))
+    assert "letters cannot be read" in preview.problem.text()
+    desk.user.choose("Alphabet", "Central European alphabet")
+    assert shown(desk.dialog(), NAME) == ["šťáva", "čaj"]
 
 
 def test_reading_shows_progress_and_is_cancelled(desk, monkeypatch):
