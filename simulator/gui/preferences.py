@@ -15,7 +15,9 @@ def _store() -> QSettings:
 
 
 def recall(key: str, default: Any) -> Any:
-    return _store().value(key, default, type(default))
+    """The default too in place of a damaged entry."""
+    value = _store().value(key, default, type(default))
+    return value if isinstance(value, type(default)) else default
 
 
 def remember(key: str, value: Any) -> None:
@@ -30,7 +32,7 @@ def forget_all() -> None:
 
 
 def recent_files() -> list[Path]:
-    return [Path(name) for name in recall("recent", [])]
+    return [Path(str(name)) for name in recall("recent", [])]
 
 
 def add_recent(path: Path) -> None:

@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import time
+from collections import Counter
 from random import Random
 
 from simulator.experiment.lessons.handout import first_place
@@ -54,6 +55,7 @@ def test_anything_done_during_training_leaves_no_fault_hang_or_thread(
     finally:
         faulthandler.cancel_dump_traceback_later()
     print(f"{ACTIONS} actions in {len(lessons)} lessons, {during_training} during training")
+    print(Counter(line.split()[0] for line in wanderer.trail))
     assert faults == [] and during_training > ACTIONS / 4
 
     deadline = time.monotonic() + PATIENCE
