@@ -66,7 +66,8 @@ class Window(QMainWindow):
         """Make the panels anew in the present theme. They hold no state, so nothing is lost."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = self.theme_name == "dark" or (self.theme_name == "system" and system_is_dark)
-        if self.centralWidget():
+        old_banner = self.banner if self.centralWidget() else None
+        if old_banner:
             self.arrangement.choices.update(self.stage.choices())
         if old := self.takeCentralWidget():
             old.hide()
@@ -76,6 +77,8 @@ class Window(QMainWindow):
         self.transport = Transport(self.lab, self.menus.actions, self.arrangement.presenting)
         self.stage = Stage(self.lab, self.arrangement)
         self.banner = Banner(self.lab, self._is_beside_its_setting)
+        if old_banner:
+            self.banner.take_over(old_banner)
         self.stage.lesson.finished.connect(self.menus.actions["next-lesson"].trigger)
         self.stage.arranged.connect(self.menus.update)
         self.timeline = TimelineBar(self.lab)

@@ -45,11 +45,15 @@ class Banner(QWidget):
             button = push(name, self.hide)
             button.clicked.connect(way)
             self._ways.addWidget(button)
-        self._stays = stays
+        self._stays, self._told = stays, (text, alert, ways, stays)
         self._strip.setObjectName("alert" if alert else "note")
         self.style().polish(self._strip)
         self.text.setText(text)
         self.show()
+
+    def take_over(self, old: "Banner") -> None:
+        if old._stays and not old.isHidden():
+            self.tell(*old._told)
 
     def _hear(self, message: Message) -> None:
         if message.is_repeat:
