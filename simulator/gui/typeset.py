@@ -92,7 +92,7 @@ def rich_text(paragraphs: list[tuple[str, str]], size: int, gap: float = 0.36) -
     for text, css in paragraphs:
         marked = "".join(piece(part) for part in _MATHS.split(" ".join(text.split())))
         marked = re.sub(r"\*\*(.+?)\*\*", r'<span style="font-weight: 600">\1</span>', marked)
-        marked = re.sub(r"\*(\S.*?)\*", r"<i>\1</i>", marked)
+        marked = re.sub(r"(?<!\w)\*(\S.*?)\*(?!\w)", r"<i>\1</i>", marked)
         html += f'<p style="margin: 0 0 {round(gap * size)}px 0; {css}">{marked}</p>'
     return RichText(html, formulas, size)
 
