@@ -37,6 +37,10 @@ class Place(NamedTuple):
         """The next or the previous step, if there is one."""
         if self.step is None or not 0 <= self.step + direction < len(self.lesson.steps):
             return None
+        steps = self.lesson.steps
+        if direction < 0 and steps[self.step].variant:  # which the step before did not have
+            earlier = (step.variant for step in reversed(steps[: self.step]) if step.variant)
+            return Place(self.lesson, next(earlier, ""), self.step - 1)
         return self.at(self.step + direction)
 
 
