@@ -25,6 +25,7 @@ from simulator.gui.panels.transport import Transport
 from simulator.gui.presenter import Presenter
 from simulator.gui.rescue import Rescue
 from simulator.gui.style import apply_theme
+from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot
 from simulator.gui.widgets import column, holding
 from simulator.gui.worker import FLAT_OUT
@@ -166,6 +167,8 @@ class Window(QMainWindow):
         self.arrangement.lesson = place is not None
         self.arrangement.take(scene)
         self.stage.set_scene()
+        if unknown := [key for key in scene.views or () if key not in VIEWS]:
+            self.lab.say(f"This step asks for '{unknown[0][:40]}', which is not a view.")
         self.lab.look(**vars(scenes.focus_for(scene)))
         self._staged = self.lab.focus
         return scene

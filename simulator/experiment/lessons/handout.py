@@ -11,7 +11,7 @@ from simulator.experiment import storage
 from simulator.experiment.experiment import opening
 from simulator.experiment.lessons import limits
 from simulator.experiment.lessons.model import Lesson
-from simulator.experiment.settings import read_values
+from simulator.experiment.settings import SPECS, read_values
 from simulator.experiment.snapshot import Place, Snapshot
 
 TEXT_SUFFIX = ".toml"
@@ -51,6 +51,8 @@ def read_text(path: Path) -> Lesson:
         lesson = msgspec.toml.decode(_contents(path).decode("utf-8-sig"), type=Lesson)
         for scene in (lesson, *lesson.variants, *lesson.steps):
             read_values(scene.settings)
+            if unknown := [key for key in scene.controls or () if key not in SPECS]:
+                raise InputError(f"'controls' names '{unknown[0]}', which is not a setting")
         for step in lesson.steps:
             lesson.variant(step.variant)
     except OSError as error:

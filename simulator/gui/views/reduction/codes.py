@@ -85,7 +85,9 @@ class CodesView(Chart):
             for (row, column), value in np.ndenumerate(values):
                 box = self.cell(block, row, column).adjusted(1, 1, -1, -1)
                 painter.setPen(QColor(colours.border))
-                painter.setBrush(theme.signed_colour(float(shades[row, column]), 0.6 if block == 1 else 1))
+                painter.setBrush(
+                    theme.signed_colour(float(shades[row, column]), 0.6 if block == 1 else 1)
+                )
                 painter.drawRect(box.toRect().adjusted(0, 0, -1, -1))
                 if is_written:
                     painter.setPen(QColor(colours.text))
