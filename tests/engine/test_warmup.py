@@ -37,5 +37,4 @@ def test_nothing_is_left_to_compile_after_warming_up(pytestconfig):
     )
     assert progress == sorted(progress)
     assert (progress[0], progress[-1]) == (0, 1)
-    assert "train" in warmed
-    assert warmed == used == dict.fromkeys(warmed, 1)
+    assert warmed == used == dict.fromkeys(warmed, 1) | {"train": 3}  # plain, hinted, sequences
