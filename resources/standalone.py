@@ -4,7 +4,8 @@
 
 Imported, it offers `predict(rows)` and, for classes, `classify(rows)`. A row holds the cells of
 the columns in INPUTS, in that order or as a dictionary: numbers in their own units, categories
-by name, and None or NaN for a gap. For a forecast, give the rows oldest first.
+by name, and None or NaN for a gap. For a forecast or a recurrent network, rows are steps in time:
+give the oldest first.
 """
 
 import csv
@@ -40,6 +41,14 @@ class Layer(NamedTuple):
     activation: object
     sources: object  # the values that its units read; as a matrix, a row for each unit
     weights: np.ndarray  # a row for each unit: its bias, then a weight for each source
+    loops: object = None
+
+
+class Loops(NamedTuple):
+    """Recurrent links, which read the values of the step before. They have no bias."""
+
+    sources: object
+    weights: np.ndarray
 
 
 def matrix(text, kind=float):
@@ -111,15 +120,29 @@ def forward(rows):
     values = delay_line(encode(rows)) if WINDOW else np.nan_to_num(encode(rows))
     for prepare in PREPARE:
         values = prepare(values)
-    for activation, sources, weights in LAYERS:
-        biases, weights = weights[:, 0], weights[:, 1:]
-        if np.ndim(sources) == 1:
-            net = biases + values[:, sources] @ weights.T
-        else:
-            net = biases + sum(values[:, s] * w for s, w in zip(sources.T, weights.T, strict=True))
+    if not any(layer.loops for layer in LAYERS):
+        return through_layers(values)[:2]
+    steps, before = [], None
+    for row in values:  # the last input is 1 where a sequence starts
+        net, out, before = through_layers(row[None], None if row[-1] > 0.5 else before)
+        steps.append((net[0], out[0]))
+    return np.array(steps).swapaxes(0, 1)
+
+
+def through_layers(values, before=None):
+    for activation, sources, weights, loops in LAYERS:
+        net = weights[:, 0] + weighted(values, sources, weights[:, 1:])
+        if loops and before is not None:
+            net += weighted(before, *loops)
         out = activation(net)
         values = np.hstack([values, out])
-    return net, out
+    return net, out, values
+
+
+def weighted(values, sources, weights):
+    if np.ndim(sources) == 1:
+        return values[:, sources] @ weights.T
+    return sum(values[:, s] * w for s, w in zip(sources.T, weights.T, strict=True))
 
 
 def predict(rows):

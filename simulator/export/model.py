@@ -33,11 +33,17 @@ class Model(NamedTuple):
     encoding: Encoding
     picture: Picture | None
     extras: list[Extra]
+    adds_start: bool  # a last input that is 1 on the first row
+    sizes: tuple[int, ...]  # of the inputs and of each layer
     layers: list[Layer]
     outputs: tuple[Axis, ...]  # for regression, the way back to the table's own units
     classes: tuple[str, ...]
     target: str  # the heading of the labels
     names: tuple[str, ...]  # of the numbers that `predict` gives
+
+    @property
+    def is_recurrent(self) -> bool:
+        return any(layer.loops for layer in self.layers)
 
     @property
     def adds_complement(self) -> bool:
@@ -53,6 +59,8 @@ def model_of(moment: Moment) -> Model:
         encoding,
         data.picture,
         [] if data.picture else [EXTRAS[key] for key in data.derived],
+        data.adds_start,
+        moment.structure.sizes,
         layers_of(moment.network),
         () if data.classes else data.outputs,
         data.classes,

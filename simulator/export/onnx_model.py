@@ -10,7 +10,7 @@ from simulator import __version__
 from simulator.data.encoding import Coding, Encoding
 from simulator.engine.kernels.activations import HEIGHT, STEEPNESS
 from simulator.experiment.moment import Moment
-from simulator.export.layers import Layer
+from simulator.export.layers import Layer, Links
 from simulator.export.model import Extra, Model, model_of
 from simulator.export.onnx_graph import Graph
 from simulator.export.onnx_images import prepared
@@ -35,15 +35,60 @@ def onnx_file(moment: Moment) -> Iterator[bytes]:
     if model.encoding.window:
         points = _delay_line(graph, points, gaps, model.encoding)
     points = prepared(graph, points, model.picture) if model.picture else points
-    latest = [points, *(_derived(graph, points, extra) for extra in model.extras)]
-    for number, layer in enumerate(model.layers, 1):
+    extras = [_derived(graph, points, extra) for extra in model.extras]
+    extras += [_start_marks(graph, points)] if model.adds_start else []
+    inputs = graph.do("Concat", points, *extras, axis=1)
+    if model.is_recurrent:
+        net, out = _row_by_row(graph, model, inputs)
+    else:
+        net, out, _ = _through_layers(graph, model.layers, inputs)
+    graph.part = "answers"
+    _answer(graph, model, net, out)
+    yield _packed(graph, model)
+
+
+def _through_layers(
+    graph: Graph, layers: list[Layer], values: str, before: str = ""
+) -> tuple[str, str, str]:
+    """The last layer's net inputs and outputs, and the values of all the layers below it."""
+    latest = [values]
+    for number, layer in enumerate(layers, 1):
         graph.part = f"layer_{number}"
         values = graph.do("Concat", *latest, axis=1)
-        net = _net_input(graph, values, layer)
+        net = graph.do("Add", _weighted(graph, values, layer.links), layer.biases)
+        if layer.loops:
+            net = graph.do("Add", net, _weighted(graph, before, layer.loops))
         latest = [values, _activated(graph, net, layer.activation)]
-    graph.part = "answers"
-    _answer(graph, model, net, latest[-1])
-    yield _packed(graph, model)
+    return net, latest[-1], values
+
+
+def _row_by_row(graph: Graph, model: Model, inputs: str) -> tuple[str, str]:
+    """A loop whose state is every value of the step before, which a start sets to zero."""
+    step, width, declare = Graph(), sum(model.sizes), helper.make_tensor_value_info
+    step.part = "step"
+    row = step.do("Unsqueeze", "row", [0])
+    before = step.do("Where", step.do("Greater", step.columns(row, [-1]), 0.5), 0.0, "before")
+    net, out, values = _through_layers(step, model.layers, row, before)
+    state = step.do("Concat", values, out, axis=1)
+    results = [step.do("Squeeze", result, [0]) for result in (net, out)]
+    body = helper.make_graph(
+        step.nodes,
+        "step",
+        [declare("before", _DOUBLE, [1, width]), declare("row", _DOUBLE, model.sizes[:1])],
+        [declare(state, _DOUBLE, [1, width])]
+        + [declare(result, _DOUBLE, model.sizes[-1:]) for result in results],
+        step.constants,
+    )
+    operands = [graph.do("Identity", np.zeros((1, width))), inputs]
+    outputs = ["last_state", "nets", "outs"]
+    graph.nodes.append(helper.make_node("Scan", operands, outputs, body=body, num_scan_inputs=1))
+    return "nets", "outs"
+
+
+def _start_marks(graph: Graph, points: str) -> str:
+    ones = graph.do("Add", graph.do("Mul", graph.columns(points, [0]), 0.0), 1.0)
+    is_first = graph.do("Equal", graph.do("CumSum", ones, np.int64(0)), 1.0)
+    return graph.do("Cast", is_first, to=_DOUBLE)
 
 
 def _gaps(graph: Graph, codings: tuple[Coding, ...]) -> str:
@@ -88,14 +133,12 @@ def _derived(graph: Graph, points: str, extra: Extra) -> str:
     return graph.do("Sin", graph.do("Mul", product, np.pi)) if extra.is_sine else product
 
 
-def _net_input(graph: Graph, values: str, layer: Layer) -> str:
-    read = graph.columns(values, layer.sources)
-    if layer.is_local:
-        products = graph.do("Mul", read, layer.weights)
-        total = graph.do("ReduceSum", products, np.array([2], dtype=np.int64), keepdims=0)
-    else:
-        total = graph.do("MatMul", read, layer.weights.T)
-    return graph.do("Add", total, layer.biases)
+def _weighted(graph: Graph, values: str, links: Links) -> str:
+    read = graph.columns(values, links.sources)
+    if links.are_local:
+        products = graph.do("Mul", read, links.weights)
+        return graph.do("ReduceSum", products, np.array([2], dtype=np.int64), keepdims=0)
+    return graph.do("MatMul", read, links.weights.T)
 
 
 def _activated(graph: Graph, net: str, activation: str) -> str:

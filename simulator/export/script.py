@@ -9,7 +9,7 @@ from simulator.data.dataset import Axis
 from simulator.data.encoding import Coding
 from simulator.data.spelling import GAPS, NUMBER_GAPS
 from simulator.experiment.moment import Moment
-from simulator.export.layers import Layer
+from simulator.export.layers import Layer, Links
 from simulator.export.model import Extra, Model, model_of
 from simulator.locations import RESOURCES
 
@@ -33,8 +33,7 @@ def _network(model: Model) -> Iterator[str]:
     yield f"WINDOW = {encoding.window}  # for a forecast, how many earlier rows it reads"
     yield from _listed("PREPARE", _preparations(model))
     yield "LAYERS = ["
-    for layer in model.layers:
-        yield from _layer(layer)
+    yield from map(_layer, model.layers)
     yield "]"
     yield from _listed("OUTPUTS", map(_number, model.outputs))
     yield from _listed("CLASSES", map(repr, model.classes))
@@ -83,6 +82,8 @@ def _preparations(model: Model) -> Iterator[str]:
     if picture and picture.frame:
         yield f"lambda x: np.pad(x, [(0, 0), (0, {picture.frame})])"
     yield from (f"lambda x: np.column_stack([x, {_derived(extra)}])" for extra in model.extras)
+    if model.adds_start:
+        yield "lambda x: np.column_stack([x, np.arange(len(x)) == 0])"
 
 
 def _derived(extra: Extra) -> str:
@@ -90,19 +91,25 @@ def _derived(extra: Extra) -> str:
     return f"np.sin(np.pi * {product})" if extra.is_sine else product
 
 
-def _layer(layer: Layer) -> Iterator[str]:
-    sources, activation = layer.sources, layer.activation.replace("-", "_")
-    if layer.is_local:
-        yield f'    Layer({activation}, sources=matrix("""'
-        yield from _rows(sources, len(str(sources.max())))
-        yield '    """, int), weights=matrix("""'
+def _layer(layer: Layer) -> str:
+    with_biases = np.column_stack([layer.biases, layer.links.weights])
+    arguments = _links(layer.links._replace(weights=with_biases))
+    if layer.loops:
+        arguments += f", loops=Loops({_links(layer.loops)})"
+    return f"    Layer({layer.activation.replace('-', '_')}, {arguments}),"
+
+
+def _links(links: Links) -> str:
+    sources = links.sources
+    if links.are_local:
+        read = f"matrix({_quoted(sources, len(str(sources.max())))}, int)"
+    elif sources[-1] - sources[0] == len(sources) - 1:
+        read = f"range({sources[0]}, {sources[-1] + 1})"
     else:
-        unbroken = sources[-1] - sources[0] == len(sources) - 1
-        read = f"range({sources[0]}, {sources[-1] + 1})" if unbroken else sources.tolist()
-        yield f'    Layer({activation}, sources={read}, weights=matrix("""'
-    yield from _rows(np.column_stack([layer.biases, layer.weights]), 22)
-    yield '    """)),'
+        read = str(sources.tolist())
+    return f"sources={read}, weights=matrix({_quoted(links.weights, 22)})"
 
 
-def _rows(matrix: np.ndarray, width: int) -> Iterator[str]:
-    return (" " * 8 + " ".join(f"{value!r:>{width}}" for value in row.tolist()) for row in matrix)
+def _quoted(matrix: np.ndarray, width: int) -> str:
+    rows = (" ".join(f"{value!r:>{width}}" for value in row.tolist()) for row in matrix)
+    return '"""\n' + "".join(f"        {row}\n" for row in rows) + '    """'

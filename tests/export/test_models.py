@@ -150,7 +150,12 @@ def test_images_with_padding_and_canonical_form(tmp_path, settings):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"task": "forecast", "window": 4, "target": ("rain", "flow")}, {"task": "encode"}]
+    "settings",
+    [
+        {"task": "forecast", "window": 4, "target": ("rain", "flow")},
+        {"task": "forecast", "window": 2, "target": ("rain", "flow"), "loops": "hidden,output"},
+        {"task": "encode"},
+    ],
 )
 def test_forecasts_auto_associators_and_gap_markers(tmp_path, settings):
     values = np.random.default_rng(3).normal(50, 9, (80, 2)).round(2).tolist()
@@ -162,6 +167,16 @@ def test_forecasts_auto_associators_and_gap_markers(tmp_path, settings):
     markers = [coding.marker for coding in run.moment.data.origin.encoding.inputs]
     assert markers == [-999 if "window" in settings else None, None]
     assert_both_reproduce_predict(run.moment, rows, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("data", "loops"), [("reber", "self,hidden,output"), ("recall", "self"), ("recall", "output")]
+)
+def test_recurrent_networks_take_rows_as_steps(tmp_path, data, loops):
+    moment = generated(data=data, loops=loops, hidden=(7, 3), points=12)
+    rows = [[axis.name for axis in moment.data.axes], *moment.data.points.tolist()]
+    assert moment.structure.is_recurrent
+    assert_both_reproduce_predict(moment, rows, tmp_path)
 
 
 def test_a_grown_cascade(tmp_path):
@@ -202,7 +217,7 @@ def test_a_sparse_layer_stays_small_and_a_bare_one_works(tmp_path):
         draft.add_links(np.resize(below, size), units, weights)
         below = units
     network = draft.finish()
-    assert layers_of(network)[1].weights.shape == (3000, 1)
+    assert layers_of(network)[1].links.weights.shape == (3000, 1)
     for variant in (network, edits.prune(network, np.arange(3000))):
         moment = generated().with_network(variant)
         assert_both_reproduce_predict(moment, points_for(moment), tmp_path)

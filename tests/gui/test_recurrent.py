@@ -91,6 +91,7 @@ def test_pruning_rewinding_and_every_view_work_on_a_recurrent_network(lab_window
         if view.applies(user.snapshot):
             user.view(key)
     user.window.files.save_to(tmp_path / "loops.plab")
+    user.settle()
     user.window.files.open(tmp_path / "loops.plab")
     user.settle()
     user.run_to_pause()

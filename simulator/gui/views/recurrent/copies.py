@@ -28,7 +28,8 @@ class Copies(NamedTuple):
         )
         path, fold = QPainterPath(start), 1 - self.openness
         if is_delayed:
-            swing = fold * (0.45 * self.loop + 0.4 * abs(start.y() - end.y()))
+            drop = end.y() - start.y()  # the two ways between a pair of units swing unequally
+            swing = fold * (0.45 * self.loop + 0.4 * abs(drop) + 0.12 * drop)
             lift = QPointF(0, fold * 2.2 * self.radii[target] * (source == target))
             pull = QPointF((end.x() - start.x()) / 3, 0)
             path.cubicTo(

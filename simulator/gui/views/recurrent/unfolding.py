@@ -258,12 +258,9 @@ class UnfoldingView(View):
             frame.moment.structure,
             Names(frame.moment.structure, frame.focus.notation),
         )
-        some = (
-            f"The {len(unfolded.links)} strongest links"
-            if len(unfolded.links) < int((structure.sources > 0).sum())
-            else "Links"
-        )
-        text = f"Inputs below, outputs above; rings are deltas. {some} are drawn: click one."
+        text = "Inputs are below and outputs above." + " Rings are deltas." * (self.openness > 0)
+        if len(unfolded.links) < int((structure.sources > 0).sum()):
+            text += f" The {len(unfolded.links)} strongest links are drawn."
         if unfolded.selected is not None:
             total = "?" if frame.hides_result else significant(unfolded.total, 6)
             text = (
