@@ -12,6 +12,8 @@ from simulator.engine import measures
 from simulator.engine.kernels.layout import Examples
 from simulator.experiment.experiment import Experiment
 from simulator.experiment.lessons.library import find_lesson
+from simulator.experiment.settings import SPECS
+from simulator.experiment.settings.data import DATA_SETS
 from simulator.experiment.settings.images import LE_CUN
 from simulator.experiment.snapshot import Place
 from simulator.experiment.sources import Source
@@ -91,6 +93,30 @@ def test_a_unit_shows_its_cone_and_a_kernel_cell_all_its_links(lab_window):
     assert user.snapshot.cursor is not None
 
 
+def test_the_terms_of_a_shared_gradient_are_pictured_where_their_links_lie(lab_window):
+    user = lab_window(trained(layers=("shared 4x4 stride 2 maps 2",)))
+    kernels, view = user.view("kernels"), user.view("shared-gradient")
+    box = kernels.shown.grids[1].rect
+    user.click(kernels.plot, box.topLeft() + QPointF(1.5, 2.5) * box.width() / 4)
+    moment, shares = user.moment, view.shown.shares
+    example = Examples(*(part[moment.next_rows] for part in moment.examples()))
+    assert shares.sent == pytest.approx(example.inputs.reshape(16, 16)[2:15:2, 1:14:2])
+    entry = moment.structure.entries[moment.structure.find(user.lab.focus.selected)]
+    slope = measures.finite_difference(moment.network, example, entry, 1e-5)
+    total = view.plot.accessibleDescription().split(" = ")[-1]
+    assert float(total.replace("−", "-")) == pytest.approx(slope, rel=1e-3)
+    user.point(view.plot, view.boxes()[2].center())
+    assert view.plot.callout[0] == "Row 4, column 4"
+
+
+def test_hints_are_offered_for_images_and_the_pictured_data_sets_for_the_rest(lab_window):
+    user = lab_window(trained(0))
+    sidebar = user.window.stage.sidebar
+    assert sidebar.sections["Hints"].isVisible() and not sidebar.picker.isVisible()
+    user.choose(SPECS["data"].title, DATA_SETS["moons"])
+    assert sidebar.picker.isVisible() and not sidebar.sections["Hints"].isVisible()
+
+
 def test_kernels_are_pictures_of_the_weights(lab_window):
     user = lab_window(trained(layers=(), hidden=0))
     view = user.view("kernels")
@@ -127,8 +153,8 @@ def test_every_network_and_every_map_follows_the_pad(lab_window):
         moment = entrant.run.moment
         out = measures.respond(moment.network, moment.data.inputs_for(point)).out[:, 0]
         assert (reading.name, reading.values) == (entrant.label, pytest.approx(out))
-    user.click(view.chances, view.chances.row_box(4).center())
-    assert user.moment.structure.link_count == 5194
+    user.click(view.chances, view.chances.row_box(1).center())
+    assert user.moment.structure.link_count == 2266
     assert graph.picture.responses.example[1:257] == pytest.approx(point[0])
     user.qtbot.mouseClick(view.pad, Qt.MouseButton.RightButton)
     user.settle()
@@ -140,7 +166,7 @@ def test_the_race_shows_our_figures_beside_the_papers(lab_window):
     view = user.view("digit-race")
     ours = [e.run.moment.score(VALIDATION).accuracy for e in user.snapshot.comparison.entrants]
     assert [lane.cells[2] for lane in view.shown] == list(map(percent, ours))
-    assert [lane.cells[3] for lane in view.shown] == ["80.0%", "87.0%", "88.5%", "94.0%", "98.4%"]
+    assert [lane.cells[3] for lane in view.shown] == ["98.4%", "94.0%", "88.5%", "87.0%", "80.0%"]
     assert "the paper's figures" in view.note.text()
 
 

@@ -87,7 +87,8 @@ class Sidebar(Live):
         super().__init__(lab)
         self.sections = {title: Section(title, title in _OPEN) for title in SECTIONS}
         self.picker = DataPicker(lab)
-        self.sections["Data"].usual.addWidget(self.picker)
+        self._pictured = holding(column(self.picker))  # it makes way for the layers and hints
+        self.sections["Data"].usual.addWidget(self._pictured)
         self.fields = {key: self._field(key) for key, spec in SPECS.items() if spec.group}
         self.stack = StackEditor(lab)
         self.sections["Network"].usual.insertWidget(0, self.stack)
@@ -154,7 +155,7 @@ class Sidebar(Live):
                 any(SPECS[key].rare and SPECS[key].group == title for key in shown)
             )
         self.sections[HINTS].setVisible(moment.data.picture is not None)
-        self.picker.setVisible(moment.data.picture is None)
+        self._pictured.setVisible(moment.data.picture is None)
         self.stack.draw(moment)
         self.picker.show_value(values["data"])
         self.notices.setText("\n".join(moment.data.notices))

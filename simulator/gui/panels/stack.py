@@ -19,9 +19,9 @@ from simulator.notation import counted
 
 _KINDS = {LOCAL: "Local", SHARED: "Shared", AVERAGE: "Average", FULL: "Full"}
 _NUMBERS = {
+    "maps": ("Maps", "How many maps, or in a full layer how many units.", 1),
     "field": ("Field", "The side of the patch that each unit reads.", 1),
     "stride": ("Stride", "How far the patch moves from one unit to the next.", 1),
-    "maps": ("Maps", "How many maps, or in a full layer how many units.", 1),
     "pad": ("Pad", "Rows and columns of zeros added round the image.", 0),
 }
 
@@ -40,7 +40,8 @@ class StageEditor(QWidget):
         self.kind = Choice(f"Kind of {where}", lambda kind: changed(kind=kind)).offer(_KINDS)
         self.size_text = label("", "muted", theme.SMALL + 1)
         self.size_text.setMinimumWidth(1)
-        self.tied = chip(f"One bias a map in {where}", lambda on: changed(tied=on))
+        tip = "Tie the biases: one for each map, not one for each unit."
+        self.tied = chip(f"One bias a map in {where}", lambda on: changed(tied=on), tip)
         self.tied.setText("tied")
         self.tied.setFont(theme.font(theme.SMALL))
         remove = tool(f"Remove {where}", "close", partial(changed, kind=None))

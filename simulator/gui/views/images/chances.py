@@ -86,7 +86,8 @@ class Chances(Canvas):
             verdict.setRight(box.right() - 3)
             write(painter, verdict, percent(reading.values[reading.choice]), RIGHT)
             said = self._said(reading)
-            painter.setFont(theme.font(theme.HUGE if len(said) == 1 else theme.SMALL, bold=True))
+            largest = theme.HUGE if box.height() >= theme.px(28) else theme.BODY
+            painter.setFont(theme.font(largest if len(said) == 1 else theme.SMALL, bold=True))
             write(painter, verdict.adjusted(0, 0, -theme.px(36), 0), said, LEFT)
 
     def _row_at(self, place: QPointF | None) -> int | None:

@@ -118,13 +118,15 @@ class KernelsView(Chart):
     def _write_values(self, painter: QPainter, grid: Grid) -> None:
         assert self.frame
         network, side = self.frame.moment.network, grid.rect.width() / grid.cells.shape[1]
-        if side < theme.px(36):
+        if side < theme.px(33):
             return
-        painter.setPen(QColor(theme.colours.text))
         cells = slots(grid.rect, grid.cells.size, grid.cells.shape[1])
         for link, cell in zip(grid.cells.ravel().tolist(), cells, strict=True):
             if link >= 0:
-                write(painter, cell, short(network.weights[network.structure.entries[link]], 2))
+                weight = network.weights[network.structure.entries[link]]
+                is_dark = theme.signed_colour(weight / self.shown.limit).lightnessF() < 0.5
+                painter.setPen(QColor("white" if is_dark else "black"))
+                write(painter, cell, short(weight, 2))
 
     def _link_at(self, place: QPointF | None) -> LinkId | None:
         if self.frame is None or place is None:

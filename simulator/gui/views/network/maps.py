@@ -13,7 +13,7 @@ from simulator.gui.views.network.layout import Grid, Layout, in_columns
 _MOST_MAPS = 64  # a layer with more is packed like any other
 _MOST_WIRES = 16
 _SHARE = 0.52  # of the width, for all the maps
-_CAPTION = 28  # pixels under the kernels
+_CAPTION = 44  # pixels under the kernels
 
 
 def as_maps(geometry: Geometry, area: QRectF) -> Layout:
