@@ -13,7 +13,7 @@ from simulator.notation import counted, significant
 
 def run(options: Namespace) -> int:
     table = read_table(options.table)
-    console.say(*table.notices, *(column.doubt for column in table.columns if column.doubt))
+    console.say(*table.notices)
     description = describe(table)
     if options.json:
         console.print_json(description)

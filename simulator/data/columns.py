@@ -172,7 +172,7 @@ def _doubt(column: Column, lines: Sequence[int], is_ambiguous: bool) -> str:
         return f"{place(code)} has another decimal mark or unit than other rows."
     is_scale = len(numeric) <= 10 and word_cells >= max(3, number_cells / 20)  # 2, 3, 4, "5+"
     is_code = len(words) > 20 and word_cells > number_cells / 10  # ticket or part numbers
-    return "" if is_scale or is_code else f"{place(words[0])} is not a number, as other rows are."
+    return "" if is_scale or is_code else f"{place(words[0])} is not a number, unlike other rows."
 
 
 def _odd_number(labels: tuple[str, ...]) -> int:

@@ -54,11 +54,15 @@ def assign_roles(
     candidates = [place for place in free if place not in targets]
     inputs, notices = [], []
     for place in candidates:
-        may_be_id = place not in kept and len(candidates) > 1
-        if reason := _reason_to_leave_out(columns[place], place, may_be_id):
-            notices.append(f"Column {quoted(table.names[place])} is left out: {reason}.")
+        column, may_be_id = columns[place], place not in kept and len(candidates) > 1
+        if reason := reason_to_leave_out(column, place, may_be_id):
+            notices.append(f"Column {quoted(column.name)} is left out: {reason}.")
+        elif column.doubt:
+            raise InputError(
+                f"{column.doubt} Correct the cell, or mark the column as categorical or ignored."
+            )
         else:
-            inputs.append(columns[place])
+            inputs.append(column)
     if task == "encode":
         return _for_encoding(table.name, inputs, [columns[place] for place in targets], notices)
     if not inputs:
@@ -108,11 +112,9 @@ def no_inputs(name: str, notices: list[str]) -> InputError:
     return InputError(" ".join([f"{name} has no column to use as an input.", *notices, way_out]))
 
 
-def _reason_to_leave_out(column: Column, place: int, may_be_id: bool) -> str:
+def reason_to_leave_out(column: Column, place: int, may_be_id: bool = True) -> str:
     if column.doubt and not _ID_NAME.fullmatch(column.name):
-        raise InputError(
-            f"{column.doubt} Correct the cell, or mark the column as categorical or ignored."
-        )
+        return ""  # it was meant as numbers, so it is for the user to settle
     if column.kind == DATE:
         return "it holds dates or times"
     if column.kind == TEXT:

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from simulator.data.dataset import Dataset
 from simulator.data.table import Tables
 from simulator.experiment.moment import Moment
 from simulator.experiment.run import Run
 from simulator.experiment.settings.data import ENCODE, FORECAST
 from simulator.gui.importing.choices import Choices, choices_of
 from simulator.gui.importing.plan import Plan
+from simulator.gui.lab import Lab
 from simulator.gui.panels.transport import notch_of, pace_at
 
 if TYPE_CHECKING:
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 _SECONDS = 12  # that training should take
 _PATIENCES = 3  # that it usually lasts before it stops early
 _SLOWEST = 5  # updates a second
+_ROWS_LOOKED_AT = 200
 
 
 def _keeps_network(present: Moment | None, choices: Choices) -> bool:
@@ -61,6 +66,7 @@ def adopt(
     def opened() -> None:
         window.files.start_afresh()
         _set_pace(window, plan.snapshot.run)
+        _set_axes(window.lab, plan.snapshot.moment.data)
         window.lab.say(f"{plan.summary}. Press Space to train.")
         close_previews()
 
@@ -81,3 +87,19 @@ def _set_pace(window: Window, run: Run) -> None:
     window.keeps_pace = bool(frame and frame.snapshot.place)  # the lesson has yet to be left
     updates = run.moment.updates_until(_PATIENCES * run.stops.patience)
     window.lab.worker.set_pace(pace_at(notch_of(max(updates / _SECONDS, _SLOWEST))))
+
+
+def _set_axes(lab: Lab, data: Dataset) -> None:
+    """The first two inputs, unless most rows would hide each other there, as categories do."""
+    pairs = data.points[:_ROWS_LOOKED_AT, :2]
+    are_apart = 2 * len(np.unique(pairs, axis=0)) > len(pairs)
+    axes = (0, 1) if are_apart or len(data.axes) <= 2 else None
+
+    def look_again(_: object) -> None:
+        if not lab.is_busy:
+            lab.advanced.disconnect(look_again)
+            lab.look(axes=axes)
+
+    lab.look(axes=axes)
+    if lab.is_busy:  # leaving a lesson, which is yet to come, resets the focus
+        lab.advanced.connect(look_again)

@@ -195,7 +195,8 @@ class ColumnList(QTableView):
             super().keyPressEvent(event)
 
     def _choose(self, value: Role | bool) -> None:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
         if rows:
             self.chosen.emit([self.cells.entries[row].column for row in sorted(rows)], value)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from simulator.gui.window import Window
 
 NOTHING_TO_PASTE = "There is no table to paste. Copy some cells in a spreadsheet first."
-_STEPS, _NOTICE_LINES = 1000, 4
+_STEPS, _NOTICE_LINES = 1000, 6
 
 
 class Supply(NamedTuple):
@@ -59,6 +59,12 @@ def copied() -> Supply | None:
 def card(*items: Item, gap: int = theme.GAP, margin: int = 8) -> Panel:
     made = Panel()
     made.setLayout(column(*items, gap=gap, margin=margin))
+    return made
+
+
+def rows_sheet(window: Window, name: str) -> sheet.Sheet:
+    made = sheet.Sheet(window.lab, name)
+    made.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
     return made
 
 
@@ -107,7 +113,10 @@ class Notices(QWidget):
 
     def _fit(self) -> None:
         most = round((_NOTICE_LINES + 0.6) * self.text.fontMetrics().lineSpacing())
-        self.setFixedHeight(min(self.text.heightForWidth(self.width() - theme.px(16)) + 2, most))
+        self.text.setMinimumHeight(0)  # or it would bound the answer
+        wanted = max(self.text.heightForWidth(self.width() - theme.px(16)), 0)
+        self.text.setMinimumHeight(wanted)
+        self.setFixedHeight(min(wanted + 2, most))
 
 
 class TableDialog(QDialog):
@@ -117,6 +126,7 @@ class TableDialog(QDialog):
         super().__init__(window)
         self._window = window
         self.setWindowTitle(title)
+        self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(
             min(theme.px(width), window.width() - 32), min(theme.px(height), window.height() - 56)

@@ -34,9 +34,13 @@ class Entry(NamedTuple):
 
 
 def entries_for(
-    read: Profiled, choices: Choices, left_out: dict[str, str], problem: str
+    read: Profiled, choices: Choices, left_out: dict[str, str] | None, problem: str
 ) -> list[Entry]:
-    """The column at fault is the first that the problem names."""
+    """The column at fault is the first that the problem names. `left_out` needs a plan."""
+    if left_out is None:
+        unfit = zip(read.table.names, (profile.unfit for profile in read.profiles), strict=True)
+        wanted = {*choices.keep, *choices.categorical}
+        left_out = {name: why for name, why in unfit if why and name not in wanted}
     roles = dict.fromkeys(left_out, Role.IGNORED) | dict.fromkeys(choices.ignore, Role.IGNORED)
     roles |= dict.fromkeys(choices.target, Role.TARGET)
     categories, named = set(choices.categorical), re.search(r'".*?"(?=[ ,.:]|$)', problem)

@@ -22,12 +22,13 @@ from simulator.gui.importing.dialog import (
     card,
     cells_of,
     copied,
+    rows_sheet,
     supply_in,
 )
 from simulator.gui.importing.errand import Errand
 from simulator.gui.importing.profiles import Profiled
 from simulator.gui.importing.typed import TypedExample
-from simulator.gui.views.tables.sheet import Column, Sheet
+from simulator.gui.views.tables.sheet import Column
 from simulator.gui.widgets import STRETCH, column, label, push, row
 from simulator.notation import counted, fixed, significant
 
@@ -49,11 +50,10 @@ class Predictor(TableDialog):
         self.writing.progressed.connect(self.show_progress)
         self.writing.failed.connect(self.refuse)
         self.working.failed.connect(partial(self._show_answers, None))
-        self.example, self.rows = TypedExample(), Sheet(window.lab, "Predictions")
+        self.example, self.rows = TypedExample(), rows_sheet(window, "Predictions")
         self.copy = push("Copy", self._copy, "The rows and their answers, for a spreadsheet.")
         self.save = push("Save as CSV…", self._ask_where, "The rows and their answers.")
         self._lay_out()
-        self.setAcceptDrops(True)
         QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
         self._timer = QTimer(self, singleShot=True, interval=_FOLLOW_MILLISECONDS)
         self._timer.timeout.connect(self._follow)

@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QSplitter
 
 from simulator.data.limits import MAX_WINDOW
+from simulator.data.remedies import Remedy
 from simulator.data.table import Column, Table, Tables
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings import SPECS
 from simulator.experiment.settings.data import ENCODE, FORECAST
 from simulator.gui import theme
 from simulator.gui.importing import adoption
-from simulator.gui.importing.choices import Choices, Role, choices_of, is_words, suggested
+from simulator.gui.importing.choices import Choices, Role, choices_of, suggested
 from simulator.gui.importing.column_list import KEYS_HINT, ColumnList, role_colour
-from simulator.gui.importing.dialog import Supply, TableDialog, card, cells_of
+from simulator.gui.importing.dialog import Supply, TableDialog, card, cells_of, rows_sheet
 from simulator.gui.importing.entries import entries_for
 from simulator.gui.importing.plan import Plan, make_plan
 from simulator.gui.importing.profiles import Profiled
-from simulator.gui.views.tables.sheet import Sheet
 from simulator.gui.widgets import STRETCH, Choice, column, explain, holding, label, push, row, tool
 from simulator.notation import counted
 
@@ -36,7 +38,7 @@ class Preview(TableDialog):
         origin = present.data.origin if present else None
         self._present, self._test = present, origin.test if origin else None
         self._read: Profiled | None = None
-        self._left_out: dict[str, str] = {}
+        self._left_out: dict[str, str] | None = None
         self._accepts_when_ready = False
         self.choices = Choices()
         self.plan: Plan | None = None
@@ -49,7 +51,8 @@ class Preview(TableDialog):
             dict(SPECS["task"].choices or {})
         )
         self.target = Choice("Predict", self._set_target, "The target column.").narrow(14)
-        self.steps = QSpinBox(minimum=1, maximum=MAX_WINDOW, keyboardTracking=False)
+        self.steps = QSpinBox(minimum=1, maximum=MAX_WINDOW)
+        self.steps.setKeyboardTracking(False)
         explain(self.steps, "Window", SPECS["window"].help)
         self.steps.valueChanged.connect(lambda n: self._choose(self.choices._replace(window=n)))
         self._steps_field = holding(row(label("Window", "muted"), self.steps))
@@ -63,8 +66,12 @@ class Preview(TableDialog):
             "Rows with the same columns, which are scored but never trained on.",
         )
         self.drop_test = tool("Remove the test table", "close", partial(self._set_test, None))
-        self.columns, self.rows = ColumnList(), Sheet(self._window.lab, "Rows")
+        self.columns, self.rows = ColumnList(), rows_sheet(self._window, "Rows")
         self.columns.chosen.connect(self._switch)
+        self._remedies: list[Remedy] = []
+        self._remedy_buttons = [push("", partial(self._remedy, number)) for number in range(2)]
+        for button in self._remedy_buttons:
+            button.hide()
         self.use = push("Apply" if self._present else "Use this table", self.accept)
 
     def _lay_out(self, name: str) -> None:
@@ -85,7 +92,7 @@ class Preview(TableDialog):
         self._body = holding(column(controls, halves, self.notices))
         self._body.hide()
         outcome = column(self.problem, self.summary, self._detail, gap=2)
-        footer = row(outcome, push("Cancel", self.reject), self.use)
+        footer = row(outcome, *self._remedy_buttons, push("Cancel", self.reject), self.use)
         footer.setStretch(0, 1)
         header = row(heading, self._size, self.alphabet)
         header.setStretch(0, 1)
@@ -102,8 +109,7 @@ class Preview(TableDialog):
             choices = self.choices
         else:
             choices = choices_of(self._present) if self._present else suggested(table)
-        self._read = read
-        self._left_out = {column.name: "" for column in table.columns if is_words(column)}
+        self._read, self._left_out = read, None
         self._size.setText(f"{counted(table.rows, 'row')} × {counted(len(table.names), 'column')}")
         self.target.offer({name: name for name in table.names})
         self._choose(choices)
@@ -134,6 +140,11 @@ class Preview(TableDialog):
             self._choose(self.choices.with_role(columns, value))
         else:
             self._choose(self.choices.with_categories(columns, value))
+
+    def _remedy(self, number: int) -> None:
+        assert self._read
+        table = self._remedies[number].applied_to(self._read.table)
+        self.read(Supply(table.name, table), self._show_table)
 
     def _read_test(self, supply: Supply) -> None:
         self.read(supply, lambda read: self._set_test(read.table))
@@ -194,8 +205,24 @@ class Preview(TableDialog):
         self.drop_test.setVisible(test is not None)
         entries = entries_for(self._read, choices, self._left_out, self.problem.text())
         self.columns.set(entries)
+        self._offer([r for entry in entries if entry.is_at_fault for r in entry.profile.remedies])
         colours = [role_colour(entry.role) for entry in entries]
         self.rows.set(cells_of(self._read, colours), self._read.table.rows)
+
+    def _offer(self, remedies: list[Remedy]) -> None:
+        self._remedies = remedies
+        for button, remedy in zip_longest(self._remedy_buttons, remedies):
+            button.setVisible(remedy is not None)
+            if remedy:
+                button.setText(remedy.title)
+                explain(button, remedy.title, remedy.notice)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """The preview hides most of the window, so it takes what is dropped in its stead."""
+        self._window.dragEnterEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._window.dropEvent(event)
 
     def accept(self) -> None:
         """Enter may be pressed before the table is read."""

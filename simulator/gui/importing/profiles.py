@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.arrays import Floats
+from simulator.arrays import Floats, Ints
 from simulator.data.reader import Progress
+from simulator.data.remedies import Remedy, remedies
+from simulator.data.roles import reason_to_leave_out
 from simulator.data.table import CATEGORY, NUMBER, Column, Table
 from simulator.notation import significant
 
@@ -17,6 +19,8 @@ class Profile(NamedTuple):
     gaps: int
     bars: Floats  # a histogram, with the tallest bar 1
     widest: str  # of the first cells
+    remedies: list[Remedy]
+    unfit: str  # why it is no input unless the user says so
 
 
 class Profiled(NamedTuple):
@@ -26,14 +30,15 @@ class Profiled(NamedTuple):
 
 def profiled(table: Table, progress: Progress) -> Profiled:
     profiles = []
-    for column in table.columns:
+    for place, column in enumerate(table.columns):
         progress(1.0)
-        profiles.append(_profile(column))
+        profiles.append(_profile(column, place))
     return Profiled(table, profiles)
 
 
-def _profile(column: Column) -> Profile:
+def _profile(column: Column, place: int) -> Profile:
     gaps = column.gaps
+    counts: Floats | Ints
     if gaps.all():
         values, counts = "empty", np.zeros(0)
     elif column.kind == NUMBER:
@@ -42,7 +47,8 @@ def _profile(column: Column) -> Profile:
         values, counts = _labels(column), np.bincount(column.codes[~gaps])[:_BARS]
     cells = map(column.cell, range(min(column.rows, _ROWS_MEASURED)))
     widest = max(cells, key=len).ljust(3, "0")
-    return Profile(values, int(gaps.sum()), counts / counts.max(initial=1), widest)
+    bars, unfit = counts / counts.max(initial=1), reason_to_leave_out(column, place)
+    return Profile(values, int(gaps.sum()), bars, widest, remedies(column), unfit)
 
 
 def _numbers(present: Floats) -> tuple[str, Floats]:

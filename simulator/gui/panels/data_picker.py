@@ -1,18 +1,23 @@
-"""The generated data sets as thumbnails to click."""
+"""The generated data sets as thumbnails to click, over the buttons for a table of one's own."""
 
 from functools import cache, partial
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from simulator.data.generators import GENERATORS
 from simulator.experiment.datasets import make_dataset
 from simulator.experiment.plane import plane_of, plotted
 from simulator.experiment.settings import Settings
+from simulator.experiment.settings.data import TABLE
 from simulator.gui import theme
 from simulator.gui.lab import Lab
-from simulator.gui.widgets import tool
+from simulator.gui.widgets import row, tool
+
+if TYPE_CHECKING:
+    from simulator.gui.window import Window
 
 PICTURED = (
     "blobs",
@@ -70,7 +75,26 @@ class DataPicker(QWidget):
             button.setIconSize(QSize(theme.px(_SIDE), theme.px(_SIDE)))
             button.setFixedSize(theme.px(_SIDE + 7), theme.px(_SIDE + 7))
             grid.addWidget(button, *divmod(number, _COLUMNS))
+        self._open = self._shortcut("open-table", "Open a table…", "Or drop or paste one.")
+        self._for_table = (
+            self._shortcut("columns", "Columns…", "Choose the inputs and the target again."),
+            self._shortcut("predict", "Predict…", "The network's answers for new rows."),
+        )
+        grid.addLayout(row(self._open, *self._for_table, gap=3), grid.rowCount(), 0, 1, _COLUMNS)
+
+    def _shortcut(self, action: str, name: str, tip: str) -> QToolButton:
+        def trigger() -> None:
+            cast("Window", self.window()).menus.actions[action].trigger()
+
+        button = tool(name, clicked=trigger, tip=tip)
+        button.setObjectName("chip")
+        button.setFont(theme.font(theme.SMALL + 1))
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return button
 
     def show_value(self, chosen: str) -> None:
+        self._open.setText("Open…" if chosen == TABLE else self._open.accessibleName())
+        for button in self._for_table:
+            button.setVisible(chosen == TABLE)
         for key, button in self.buttons.items():
             button.setChecked(key == chosen)

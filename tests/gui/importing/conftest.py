@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
 
@@ -27,6 +29,16 @@ class Desk:
         (files,) = (d for d in self.user.window.findChildren(QFileDialog) if d.isVisible())
         files.findChild(QLineEdit).setText(str(self.folder / name))
         files.accept()
+        return self.dialog()
+
+    def drop(self, widget, name, text):
+        (self.folder / name).write_text(text)
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(self.folder / name)])
+        held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held)
+            QApplication.sendEvent(widget, event)
         return self.dialog()
 
     def accept(self):

@@ -1,3 +1,4 @@
+import gzip
 import math
 import threading
 from pathlib import Path
@@ -67,8 +68,56 @@ def test_a_problem_marks_its_column_until_it_is_dealt_with(desk, fruit):
     assert [entry.is_at_fault for entry in preview.columns.cells.entries] == [0, 1, 0, 0, 0]
     desk.user.press("Return")
     assert preview.isVisible() and not preview.use.isEnabled()
+    assert shown(preview, ROLE)[0] == "Ignored"
     switch(desk, 1, ROLE, "Ignored")
     assert not preview.problem.isVisible() and preview.use.isEnabled()
+    switch(desk, 1, ROLE, "Input")
+    desk.user.click("Count words as gaps")
+    assert 'Made 1 gap of "heavy"' in desk.dialog().notices.text.text()
+    desk.accept()
+    masses = desk.user.moment.data.origin.table.columns[1]
+    assert [masses.cell(row) for row in range(3)] == ["100", "", "240"]
+
+
+@pytest.mark.parametrize("meaning", ["1200", "1.2"])
+def test_the_user_says_what_an_ambiguous_comma_means(desk, meaning):
+    desk.paste("x\ty\n1,200\t1\n3,400\t0\n?\t1\n")
+    desk.user.click(f"Read 1,200 as {meaning}")
+    preview = desk.dialog()
+    assert [preview.rows.text(row, "x") for row in (0, 2)] == [meaning, "?"]
+    assert preview.plan and "read as text" not in preview.notices.text.text()
+
+
+def test_a_file_dropped_on_the_window_or_on_a_preview_is_previewed(desk, fruit):
+    desk.drop(desk.user.window, "first.csv", fruit)
+    preview = desk.drop(desk.dialog(), "second.csv", "a,b\n1,2\n3,5\n4,7")
+    assert shown(preview, NAME) == ["a", "b"]
+
+
+def test_the_plot_opens_on_components_only_where_two_inputs_would_hide_the_rows(desk, fruit):
+    desk.paste("a,b,c,y\n" + "".join(f"{n % 2},{n % 3},{n}.5,{n % 5}\n" for n in range(30)))
+    desk.accept()
+    assert desk.user.lab.frame.plane.axes[0].name == "Principal component 1"
+    desk.paste(fruit)
+    desk.accept()
+    assert desk.user.lab.frame.plane.axes[0].name == "<b>x</b> & y"
+
+
+def test_the_data_panel_leads_from_a_file_to_its_plot_and_its_answers(desk, fruit):
+    user = desk.user
+    user.click("Open a table…")
+    desk.pick("fruit.csv.gz", gzip.compress(fruit.encode()))
+    desk.accept()
+    user.choose("Input across", "shelf")
+    assert user.lab.frame.plane.axes[0].name == "shelf"
+    assert "held at their training means" in user.lab.frame.plane.held
+    user.choose("Input across", "Principal components")
+    assert user.lab.frame.plane.axes[1].name == "Principal component 2"
+    user.click("Columns…")
+    assert shown(desk.dialog(), ROLE)[-1] == "Target"
+    desk.accept()
+    user.click("Predict…")
+    assert len(desk.drop(desk.dialog(), "new.csv", fruit).answers.prediction.labels) == 60
 
 
 def test_a_second_look_adds_a_test_table_and_keeps_the_weights(desk, fruit):
