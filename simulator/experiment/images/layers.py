@@ -11,13 +11,23 @@ from simulator.engine.network import Structure
 from simulator.engine.stack import FULL, Shape, Sheet, Stage
 from simulator.errors import InputError
 from simulator.experiment.settings import Settings
+from simulator.experiment.settings.images import LE_CUN
 
+_SMALL = 12  # the side below which Le Cun's second layer would have one unit a map, or none
 _sheets = lru_cache(maxsize=32)(stacks.sheets)
 
 
 def grid_of(data: Dataset) -> Shape:
     """Inputs that are no image lie in one row, as the taps of a delay line do."""
     return (data.picture.side,) * 2 if data.picture else (1, len(data.input_names))
+
+
+def fitted(stack: tuple[Stage, ...], grid: Shape) -> tuple[Stage, ...]:
+    """Le Cun's networks do not halve a small image, so at 8×8 they have their published sizes."""
+    is_his = len(stack) > 1 and tuple(map(str, stack)) in LE_CUN.values()
+    return (
+        (replace(stack[0], stride=1, pad=2), *stack[1:]) if is_his and max(grid) < _SMALL else stack
+    )
 
 
 def sheets_for(settings: Settings, data: Dataset) -> list[Sheet]:
@@ -27,7 +37,7 @@ def sheets_for(settings: Settings, data: Dataset) -> list[Sheet]:
             "Padding and fields of several rows need images. Choose the digits or a table of"
             " pixels, or use unpadded fields of one row, such as 1x3."
         )
-    return _sheets(grid_of(data), settings.stack)
+    return _sheets(grid_of(data), fitted(settings.stack, grid_of(data)))
 
 
 def with_frame(settings: Settings, data: Dataset) -> Dataset:
@@ -43,8 +53,9 @@ def with_sizes(settings: Settings, data: Dataset) -> Settings:
     """With `hidden` as the stack makes it."""
     if not settings.layers:
         return settings
-    hidden = tuple(sheet.ids.size for sheet in sheets_for(settings, data)[1:])
-    return replace(settings, hidden=hidden, layers=tuple(map(str, settings.stack)))
+    built = sheets_for(settings, data)[1:]
+    hidden, layers = zip(*((sheet.ids.size, str(sheet.stage)) for sheet in built), strict=True)
+    return replace(settings, hidden=hidden, layers=layers)
 
 
 def sheets_in(structure: Structure, grid: Shape, stack: tuple[Stage, ...]) -> dict[int, Sheet]:

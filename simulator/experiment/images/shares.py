@@ -26,10 +26,14 @@ def shared_layers(geometry: Geometry) -> list[int]:
     return [layer for layer, kernels in geometry.kernels.items() if kernels.stage.kind == SHARED]
 
 
+def _sharers(geometry: Geometry, link: int) -> Ints:
+    return np.flatnonzero(geometry.structure.entries == geometry.structure.entries[link])
+
+
 def is_shared(geometry: Geometry, link: int) -> bool:
     structure = geometry.structure
     in_shared_layer = structure.layer_of[structure.targets[link]] in shared_layers(geometry)
-    return in_shared_layer and np.count_nonzero(structure.entries == structure.entries[link]) > 1
+    return in_shared_layer and len(_sharers(geometry, link)) > 1
 
 
 def first_shared(geometry: Geometry) -> int | None:
@@ -46,7 +50,7 @@ def shares_of(geometry: Geometry, link: int, numbers: Pass) -> Shares:
     target = structure.targets[link]
     maps = geometry.maps[int(structure.layer_of[target])].positions
     units = maps[np.argwhere(maps == target)[0, 0]]
-    sharers = np.flatnonzero(structure.entries == structure.entries[link])
+    sharers = _sharers(geometry, link)
     into = np.full(len(structure.ids), ABSENT)
     into[structure.targets[sharers]] = sharers
     links = np.where(units == ABSENT, ABSENT, into[units])

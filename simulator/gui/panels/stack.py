@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
 
-from simulator.engine.stack import AVERAGE, FULL, LOCAL, SHARED, WHOLE, Stage
+from simulator.engine.stack import AVERAGE, FULL, LOCAL, SHARED, WHOLE, Stage, read_stack
 from simulator.experiment.images import layers
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings.images import LE_CUN
@@ -109,11 +109,12 @@ class StackEditor(QWidget):
         if self.isHidden():
             return
         self._stack, self._is_flat = layers.stack_of(settings, data, structure), not data.picture
-        sheets = layers.sheets_in(structure, layers.grid_of(data), settings.stack)
+        grid = layers.grid_of(data)
+        sheets = layers.sheets_in(structure, grid, settings.stack)
         self._top = sheets[max(sheets)].ids.shape[1:] if sheets else (1, 1)
         self._presets.setVisible(not self._is_flat)
         for name, button in self.presets.items():
-            button.setChecked(LE_CUN[name] == tuple(map(str, self._stack)))
+            button.setChecked(layers.fitted(read_stack(LE_CUN[name]), grid) == self._stack)
         for number in range(len(self.stages), len(self._stack)):
             self.stages.append(StageEditor(number, partial(self._alter, number)))
             self._rows.addWidget(self.stages[-1])
@@ -128,7 +129,7 @@ class StackEditor(QWidget):
         self.counts.setText(f"{counted(links, 'link')}, {counted(weights, 'free weight')}")
 
     def _choose(self, name: str, _: bool) -> None:
-        self._send(tuple(map(Stage.read, LE_CUN[name])))
+        self._send(read_stack(LE_CUN[name]))
 
     def _send(self, stack: tuple[Stage, ...]) -> None:
         self._lab.change(layers=tuple(map(str, stack)), **({} if stack else {"hidden": ()}))

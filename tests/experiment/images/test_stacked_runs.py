@@ -128,9 +128,17 @@ def test_predict_applies_the_canonical_form(tmp_path):
     assert right[data.parts[VALIDATION].rows].mean() == run.moment.score(VALIDATION).accuracy
 
 
+def test_le_cuns_networks_have_their_published_sizes_on_8_by_8_images(tmp_path):
+    run = Source(lesson="zip-codes:net5", table=table_of(tmp_path, side=8)).open().snapshot.run
+    assert (run.moment.structure.link_count, run.moment.structure.weight_count) == (5194, 1060)
+    run.change(layers=LE_CUN["Net-3"])
+    assert geometry_of(run.moment).maps[2].size == "4×4"
+    assert run.moment.structure.weight_count == 1226
+
+
 def test_tables_that_do_not_suit_are_refused_with_the_cause(tmp_path):
     with pytest.raises(InputError, match="larger than the 4×4"):
-        Source(lesson="zip-codes:net5", table=table_of(tmp_path, side=8)).open()
+        Source(lesson="zip-codes:net5", table=table_of(tmp_path, side=4)).open()
     with pytest.raises(InputError, match="255 input columns, which is no square"):
         Source(lesson="zip-codes", table=table_of(tmp_path), settings={"ignore": "p0"}).open()
 

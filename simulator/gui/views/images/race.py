@@ -31,7 +31,7 @@ from simulator.notation import percent
 
 _MOST, _LINE = 8, 17
 _HEADINGS = ("Links", "Weights", "Ours", "Paper's", "Unseen")
-_PAPER_AT = 1.07  # of the last epoch, where the published figures are marked
+_PAPER_AT = 1.055, 1.09  # of the last epoch: the published figures, staggered as some are close
 
 
 class Lane(NamedTuple):
@@ -106,7 +106,9 @@ class DigitRaceView(Chart):
         last, has_paper = comparison.study.epochs, any(lane.paper > 0 for lane in lanes)
         lowest = np.nanmin([1.0, *(lane.accuracy[-1] for lane in lanes)])
         bottom = min(max(20 * np.floor(5 * lowest - 0.25), 0), 60)
-        self.plot.show_box(Box(0, last * (_PAPER_AT + 0.04 if has_paper else 1.01), bottom, 101.5))
+        self.plot.show_box(
+            Box(0, last * (_PAPER_AT[1] + 0.03 if has_paper else 1.01), bottom, 101.5)
+        )
         for number, (line, mark) in enumerate(zip(self._lines, self._papers, strict=True)):
             lane = lanes[number] if number < len(lanes) else None
             if lane:
@@ -114,7 +116,7 @@ class DigitRaceView(Chart):
             else:
                 line.clear()
             published = [100 * lane.paper] if lane and lane.paper > 0 else []
-            mark.setData([last * _PAPER_AT] * len(published), published)
+            mark.setData([last * _PAPER_AT[number % 2]] * len(published), published)
         self._divider.setData(
             np.full(2 * has_paper, 1.025 * last), np.array([0, 102][: 2 * has_paper])
         )

@@ -72,7 +72,7 @@ class SharesView(Chart):
         return lambda: shown_for(frame)
 
     def display(self, frame: Frame) -> None:
-        count = counted(np.count_nonzero(self.shown.shares.links != ABSENT), "link")
+        count = counted(int((self.shown.shares.links != ABSENT).sum()), "link")
         self.say(f"A cell for each of its {count}, on example {self.shown.row + 1:,}.")
         self.plot.setAccessibleDescription(self.shown.total)
         self.plot.paint_with(self._paint)
@@ -115,7 +115,7 @@ class SharesView(Chart):
         under = (Grid(box, cells).at(place.x(), place.y()) for box in self.boxes())
         if (cell := next((cell for cell in under if cell is not None), None)) is None:
             return []
-        row, column = divmod(cell, cells.shape[1])
+        row, column = divmod(cell, found.links.shape[1])
         x, delta, term = (
             significant(v.flat[cell]) for v in (found.sent, found.deltas, found.terms)
         )
