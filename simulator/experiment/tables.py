@@ -16,6 +16,7 @@ from simulator.engine.method import RULES
 from simulator.experiment.settings import Settings, Stops, read_values
 from simulator.experiment.settings.data import ENCODE, FORECAST
 from simulator.experiment.settings.tuning import NONE
+from simulator.experiment.short_series import for_short_series
 
 COLUMN_SETTINGS = ("target", "ignore", "categorical", "keep")
 
@@ -40,7 +41,7 @@ def table_defaults(tables: Tables, given: Mapping[str, Any]) -> dict[str, Any]:
     chosen = {"task": "auto", **dict.fromkeys(COLUMN_SETTINGS, ()), "derived": (), **chosen}
     if "window" in given and "task" not in given:
         chosen["task"] = FORECAST
-    return _defaults(_shape(tables.table, chosen), chosen)
+    return _defaults(_shape(tables.table, chosen), for_short_series(chosen, tables) | chosen)
 
 
 def data_set_defaults(data: Dataset, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,7 +49,8 @@ def data_set_defaults(data: Dataset, given: Mapping[str, Any]) -> dict[str, Any]
     if not (reproduces(data) or is_series(data)):
         return dict(given)
     rows = int((data.membership != TEST).sum())
-    return _defaults(_Shape(rows, len(data.axes), False, reproduces(data)), read_values(given))
+    shape, chosen = _Shape(rows, len(data.axes), False, reproduces(data)), read_values(given)
+    return _defaults(shape, for_short_series(chosen) | chosen)
 
 
 def _defaults(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
@@ -102,7 +104,7 @@ def _for_encoding(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
     affordable = shape.rows * shape.inputs * weights**2 <= _NEWTON_WORK
     if affordable and "rate" not in chosen and weights <= _NEWTON_WEIGHTS:
         return network | {"validation": 0.0, "rule": "newton"}
-    adam = {"batch": 0, "rate": 0.02, "patience": 100, "stop_epoch": 5000}
+    adam = {"batch": 0, "rate": 0.02, "patience": 1000, "stop_epoch": 20_000}
     return network | {"validation": 0.0} | adam
 
 
