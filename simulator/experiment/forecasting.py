@@ -22,7 +22,7 @@ def running_free(moment: Moment, taps: Floats, count: int, others: Floats | None
     if others is not None and len(others) and columns > targets:
         line[:, window:] = np.pad(others[:count], ((0, count), (0, 0)), mode="edge")[:count].T
     for step in range(count):
-        inputs = line[:, step : step + window].reshape(1, -1)
+        inputs = moment.data.inputs_for(line[:, step : step + window].reshape(1, -1))
         line[:targets, step + window] = measures.respond(moment.network, inputs).out[:, 0]
     return line[:targets, window:].T
 

@@ -10,6 +10,7 @@ from simulator.data.dataset import TEST, TRAIN, Axis, Dataset
 from simulator.experiment.hidden import codes_of, components, seen_from
 from simulator.experiment.moment import Moment
 from simulator.experiment.plane import Box, Plane
+from simulator.experiment.reduction import code_layer
 from simulator.experiment.sampling import affordable, some_of, spread
 from simulator.experiment.snapshot import Snapshot
 from simulator.gui import theme
@@ -163,7 +164,7 @@ class HiddenSpaceView(Chart):
     def job(self, frame: Frame) -> Job:
         self._follow(frame)
         hidden = frame.moment.structure.hidden
-        narrowest = len(hidden) - int(np.argmin(hidden[::-1]))
+        narrowest = code_layer(frame.moment.structure)
         layer = self._layer if 0 < self._layer <= len(hidden) else narrowest
         width, pair = hidden[layer - 1], self._pair
         if pair is None or max(pair) >= width:
@@ -235,8 +236,16 @@ def _height_name(moment: Moment) -> str:
     return "Class, and output" if moment.data.classes else moment.data.outputs[0].name
 
 
+def brief_keys(data: Dataset, is_shaded: bool = False) -> list[Key]:
+    """Many classes go by their bare names, or ten digits would crowd out the plot."""
+    keys = point_keys(data, is_shaded)
+    named = zip(keys, data.classes if len(data.classes) > 4 else (), strict=False)
+    brief = [key._replace(text=name) for key, name in named]
+    return brief + keys[len(brief) :]
+
+
 def _keys(moment: Moment, space: Space, is_shaded: bool) -> list[Key]:
-    keys, colours, axis = point_keys(moment.data, is_shaded), theme.colours, moment.data.outputs[0]
+    keys, colours, axis = brief_keys(moment.data, is_shaded), theme.colours, moment.data.outputs[0]
     if is_shaded:
         for sign, colour in ((-1, colours.negative), (1, colours.positive)):
             value = axis.to_own(sign * field.shade_limit(moment))

@@ -23,6 +23,8 @@ from simulator.gui.views.reduction.common import has_components
 from simulator.gui.widgets import Choice
 from simulator.notation import significant
 
+_HEADROOM = 2
+
 
 class Course(NamedTuple):
     errors: Floats  # [(epoch, error), time]
@@ -75,7 +77,9 @@ class AgainstPcaView(Chart):
         self.measure.setVisible(angles.size > 0)
         epochs, values = angles if self._shows_angle else errors
         floors = np.empty(0) if self._shows_angle else np.full(2, floor)
-        box = box_around(frame.snapshot.run.timeline.head.epochs, [values, floors], False)
+        # The first errors dwarf the gap to PCA, which is what there is to see.
+        heights = np.minimum(values, _HEADROOM * max(floor, values[-1])) if len(floors) else values
+        box = box_around(frame.snapshot.run.timeline.head.epochs, [heights, floors], False)
         self.plot.show_box(box)
         self.plot.up.name("Angle to PCA (°)" if self._shows_angle else error_name(frame.moment))
         self._line.setData(*thinned(epochs, values))

@@ -53,6 +53,7 @@ class CodesView(Chart):
         self.plot = Canvas("Each example's inputs, code and outputs")
         super().__init__(lab, self.plot)
         self.legend.hide()
+        self.plot.pointed.connect(self._follow)
 
     def job(self, frame: Frame) -> Job:
         return lambda: codes_in(frame.moment)
@@ -93,10 +94,17 @@ class CodesView(Chart):
                     painter.setPen(QColor(colours.text))
                     write(painter, box.adjusted(-8, 0, 8, 0), fixed(round(value, 2), 2))
 
+    def _cell_at(self, place: QPointF) -> tuple[int, ...] | None:
+        cells = ((b, *at) for b, values in enumerate(self.shown) for at in np.ndindex(values.shape))
+        return next((cell for cell in cells if self.cell(*cell).contains(place)), None)
+
+    def _follow(self, place: QPointF | None) -> None:
+        cell = self._cell_at(place) if self.shown and place is not None else None
+        self.lab.look(row=cell[1] if cell else None)
+
     def about(self, frame: Frame, place: QPointF) -> list[str]:
-        for block, values in enumerate(self.shown):
-            for (row, column), value in np.ndenumerate(values):
-                if self.cell(block, row, column).contains(place):
-                    reading = f"{_HEADINGS[block]} {column + 1} = {significant(value)}"
-                    return [example_name(frame.moment.data, row), reading]
-        return []
+        if (cell := self._cell_at(place)) is None:
+            return []
+        block, row, column = cell
+        value = significant(self.shown[block][row, column])
+        return [example_name(frame.moment.data, row), f"{_HEADINGS[block]} {column + 1} = {value}"]

@@ -3,14 +3,14 @@
 import numpy as np
 
 from simulator.arrays import Ints
-from simulator.data.dataset import TEST, TRAIN, Dataset
+from simulator.data.dataset import TEST, TRAIN, VALIDATION, Dataset
 from simulator.data.reproduction import reproduces
 from simulator.experiment.moment import Moment
 from simulator.experiment.reduction import principal
 from simulator.experiment.sampling import affordable, some_of
 from simulator.experiment.snapshot import Snapshot
 from simulator.gui.views.data.points import MAX_POINTS
-from simulator.notation import counted, significant
+from simulator.notation import significant
 
 _MOST_AXES = 1024  # the principal components of more take too long for a live view
 
@@ -29,7 +29,8 @@ def rows_to_draw(moment: Moment) -> Ints:
 
 
 def example_name(data: Dataset, row: int) -> str:
-    return f"{'Training' if data.membership[row] == TRAIN else 'Validation'} example {row + 1:,}"
+    part = {TRAIN: "Training", VALIDATION: "Validation", TEST: "Test"}[data.membership[row]]
+    return f"{part} example {row + 1:,}"
 
 
 def against_pca(moment: Moment) -> str:
@@ -37,6 +38,4 @@ def against_pca(moment: Moment) -> str:
         return ""
     size = min(*moment.structure.hidden, len(moment.data.axes))
     own, floor = moment.score(TRAIN).error, principal(moment.data).error(size)
-    return (
-        f"Error {significant(own)}; PCA's with {counted(size, 'component')} {significant(floor)}."
-    )
+    return f"Error {significant(own)}; PCA's {significant(floor)}."

@@ -19,7 +19,8 @@ from simulator.gui.live import Job
 from simulator.gui.views.base import Slot
 from simulator.gui.views.canvas import Canvas
 from simulator.gui.views.chart import Chart, nearest, round_box
-from simulator.gui.views.data.points import Points, point_keys
+from simulator.gui.views.data.points import Points
+from simulator.gui.views.inside.hidden_space import brief_keys
 from simulator.gui.views.inside.selection import names_in
 from simulator.gui.views.plot import Plot
 from simulator.gui.views.reduction import common
@@ -122,7 +123,7 @@ class ReconstructionView(Chart):
             self._drawn = drawn
             self.points.set(shown.labelled, shown.rows, shown.places)
         self._mark.setData(pos=shown.mark)
-        self.legend.set(point_keys(shown.labelled))
+        self.legend.set(brief_keys(shown.labelled))
         self.pairs.setFixedHeight(height_for(data, QSizeF(self.size())))
         self.pairs.paint_with(
             lambda p: paint_pairs(p, QSizeF(self.pairs.size()), data, shown.pairs)
@@ -134,12 +135,14 @@ class ReconstructionView(Chart):
         self._move(place)
 
     def _move(self, place: QPointF | None) -> None:
-        if place is None or self.shown is None:
-            return
-        if self._is_dragging:
-            self._choose((place.x(), place.y()))
-        elif (found := nearest(self.plot, self.shown.places, place)) is not None:
-            self._choose(found)
+        row = None
+        if place is not None and self.shown:
+            if self._is_dragging:
+                self._choose((place.x(), place.y()))
+            elif (found := nearest(self.plot, self.shown.places, place)) is not None:
+                self._choose(found)
+                row = int(self.shown.rows[found])
+        self.lab.look(row=row)
 
     def _next(self) -> None:
         self._choose(self._chosen + 1 if isinstance(self._chosen, int) else 0)

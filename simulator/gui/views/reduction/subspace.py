@@ -20,7 +20,8 @@ from simulator.gui.live import Job
 from simulator.gui.views.base import Slot
 from simulator.gui.views.chart import Chart, nearest, round_box
 from simulator.gui.views.data.field import NOTHING
-from simulator.gui.views.data.points import Points, point_keys
+from simulator.gui.views.data.points import Points
+from simulator.gui.views.inside.hidden_space import brief_keys
 from simulator.gui.views.legend import Key
 from simulator.gui.views.plot import Plot
 from simulator.gui.views.reduction import common
@@ -135,7 +136,7 @@ class SubspaceView(Chart):
             [network if len(shown.curve) else Key("Reconstructions", colours.text, "o")]
             + [pca] * bool(len(shown.pca))
             + [angle] * bool(np.isfinite(shown.angle))
-            + point_keys(shown.labelled)
+            + brief_keys(shown.labelled)
         )
         is_edge_on = not len(shown.curve) and len(shown.pca)
         self.say(shown.note, "PCA's subspace is seen edge on." * bool(is_edge_on))

@@ -39,9 +39,9 @@ def responses_of(frame: Frame, number: int, shift: int) -> Responses:
     moment, data, cursor = frame.moment, frame.moment.data, frame.cursor
     rows = data.parts[TRAIN].rows
     row = cursor.trace.rows[cursor.step.example] if cursor else rows[number % len(rows)]
-    signal = np.roll(data.points[row], shift)
-    every = np.arange(len(moment.structure.ids))
-    net, out = (v[:, 0] for v in measures.respond(moment.network, signal[None], every))
+    signal = np.roll(data.points[row], 0 if cursor else shift)
+    inputs, every = data.inputs_for(signal[None]), np.arange(len(moment.structure.ids))
+    net, out = (v[:, 0] for v in measures.respond(moment.network, inputs, every))
     sheet = layers.sheets_in(moment.structure, layers.grid_of(data), moment.settings.stack).get(1)
     lags, maps = np.empty(0), np.empty((0, 0))
     if sheet and sheet.stage:
@@ -57,9 +57,8 @@ def _verdict(moment: Moment, row: int, net: Floats, out: Floats) -> str:
     data = moment.data
     chosen = int(measures.classes_of(net[:, None])[0])
     truth, answer = (class_name(data.classes[label]) for label in (data.labels[row], chosen))
-    return (
-        f"Is {truth}. Network says {answer} (y = {significant(out[min(chosen, len(out) - 1)], 3)})."
-    )
+    output = significant(out[min(chosen, len(out) - 1)], 3)
+    return f"{'Right' if answer == truth else 'Wrong'}: it says {answer} (y = {output})."
 
 
 class DetectorsView(Chart):
@@ -105,7 +104,9 @@ class DetectorsView(Chart):
     def display(self, frame: Frame) -> None:
         signal, lags, maps, note = self.shown
         times, across = np.arange(-len(signal), 0), (-len(signal) - 0.5, -0.5)
-        self.plot.show_box(Box(*across, *round_range(frame.moment.data.points[:200], 0.05, 0.1)))
+        low, high = round_range(frame.moment.data.points[:200], 0, 0.1)
+        margin = 0.14 * (high - low)  # with no axis below, a tick at the very edge would be cut
+        self.plot.show_box(Box(*across, low - margin, high + margin))
         self._signal.setData(times, signal)
         self._taps.setData(times, signal)
         self.below.setVisible(len(maps) > 0)
@@ -122,6 +123,10 @@ class DetectorsView(Chart):
             ]
         )
         self.say(note * (not (frame.cursor and frame.hides_result)), "Drag the signal.")
+        self.lab.look(drawing=tuple(signal.tolist()))  # so that the graph responds to this signal
+
+    def hideEvent(self, event: object) -> None:
+        self.lab.look(drawing=None)
 
     def press(self, frame: Frame, place: QPointF) -> None:
         self._grip = place.x() - self._shift

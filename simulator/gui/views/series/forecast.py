@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from simulator.data.dataset import TRAIN
 from simulator.data.origin import Origin
-from simulator.data.series import is_series, stamp
+from simulator.data.series import is_series, series_of, stamp
 from simulator.experiment.plane import Box
 from simulator.experiment.snapshot import Snapshot
 from simulator.gui import theme
@@ -139,6 +139,8 @@ class ForecastView(Chart):
     def _follow(self, place: QPointF | None) -> None:
         if (step := None if place is None else round(place.x())) != self._pointed:
             self._pointed = step
+            steps = series_of(_origin(self.frame)).steps if self.frame else np.empty(0)
+            self.lab.look(row=next(iter(np.flatnonzero(steps == step).tolist()), None))
             self.refresh()
 
     def press(self, frame: Frame, place: QPointF) -> None:

@@ -61,10 +61,11 @@ def outlook_of(frame: Frame, asked: Asked) -> Outlook:
     now = now if asked.pointed is None else min(max(asked.pointed, window), total)
     steps, one_step = np.arange(low, min(high, total)), np.full(total, np.nan)
     rows = slice(*np.searchsorted(series.steps, (low, high)))
-    one_step[series.steps[rows]] = measures.respond(moment.network, data.points[rows]).out[target]
+    inputs = data.inputs_for(data.points[rows])
+    one_step[series.steps[rows]] = measures.respond(moment.network, inputs).out[target]
     count = min(max(high - start, 0), _FREE_STEPS) if start + _FREE_STEPS > low else 0
     free = running_free(moment, lines[start], count, series.held[start:])[:, target]
-    answer = measures.respond(moment.network, lines[now].reshape(1, -1)).out[target, 0]
+    answer = running_free(moment, lines[now], 1)[0, target]
     truth = axis.to_own(series.values[steps, target])
     heights = axis.to_own(series.held[steps, target])
     return Outlook(

@@ -38,7 +38,8 @@ def paint_taps(painter: QPainter, size: QSizeF, outlook: Outlook, is_hidden: boo
             write(painter, box, f"t−{lag}")
     painter.setPen(QColor(colours.text))
     painter.setFont(theme.font(theme.SMALL + 1, bold=True))
-    write(painter, answer, "?" if is_hidden else significant(outlook.answer, 4))
+    digits = 4 if abs(outlook.answer) >= 1 else 3
+    write(painter, answer, "?" if is_hidden else significant(outlook.answer, digits))
 
 
 def _boxes(painter: QPainter, taps: QRectF, outlook: Outlook) -> None:
