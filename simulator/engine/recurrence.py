@@ -3,6 +3,7 @@
 Their examples are sequences: rows are steps in time, and the last input is 1 where one starts.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -91,6 +92,19 @@ def _forward(network: Network, inputs: Floats) -> Signals:
     signals, rows = workspace(network, len(inputs)), np.arange(len(inputs), dtype=index)
     sequences.run_forward(network.structure.plan, network.weights, signals, inputs, rows)
     return signals
+
+
+def carrying_on(network: Network, so_far: Floats) -> Callable[[Floats], Floats]:
+    """A function from each further step's row of inputs to its outputs."""
+    plan, first = network.structure.plan, network.structure.starts[-2]
+    stride, signals = int(plan.stride), _forward(network, so_far)
+
+    def step(inputs: Floats) -> Floats:
+        signals.out[stride : 2 * stride] = signals.out[:stride]
+        sequences.run_forward(plan, network.weights, signals, inputs[None], np.zeros(1, index))
+        return signals.out[first : first + int(plan.outputs)].copy()
+
+    return step
 
 
 def each_sequence(inputs: Floats) -> list[slice]:

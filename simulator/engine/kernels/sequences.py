@@ -26,10 +26,8 @@ def copy_of(plan: Plan, signals: Signals, step: Index, steps: Index) -> Signals:
 def run_forward(
     plan: Plan, weights: Floats, signals: Signals, inputs: Floats, rows: Indices
 ) -> None:
-    """One sequence, from a state of zeros."""
+    """One sequence, from the state in the copy before its first step."""
     steps = index(len(rows))
-    for i in span(steps * plan.stride, (steps + ONE) * plan.stride):
-        signals.out[i] = 0.0
     for step in span(ZERO, steps):
         forward(
             single, plan, weights, copy_of(plan, signals, step, steps), inputs, rows[step:], ONE
@@ -86,6 +84,8 @@ def sweep(
     for sequence in chosen:
         rows = examples.rows[starts[sequence] : starts[sequence + ONE]]
         steps = index(len(rows))
+        for i in span(steps * plan.stride, (steps + ONE) * plan.stride):
+            signals.out[i] = 0.0
         run_forward(plan, weights, signals, examples.inputs, rows)
         for step in span(ZERO, steps):
             now = copy_of(plan, signals, step, steps)
