@@ -53,13 +53,6 @@ class Status:
     served: int = 0  # commands finished, refused or cancelled
 
 
-def _warming_up() -> Iterator[float]:
-    """As far as training needs. Rarer kernels are compiled when they are first wanted."""
-    return (
-        done / READY_TO_TRAIN for done in takewhile(lambda done: done < READY_TO_TRAIN, warm_up())
-    )
-
-
 class Worker(QThread):
     published = Signal()  # after a spell of rest; otherwise the window polls `status`
     said = Signal(object)
@@ -76,7 +69,7 @@ class Worker(QThread):
         self._running, self._one_decision, self._pace = False, False, FLAT_OUT
         self._walk: Grain | None = None
         self._progress, self._speed = 0.0, 0.0
-        self._served = -1  # the first command is the worker's own
+        self._served, self._warming, self._warmed = 0, warm_up(), 0.0
         self._chunk = 1  # updates that fill a slice
         self._owed, self._clock, self._rest_until = 0.0, 0.0, 0.0
         self._sample = (0.0, 0)  # a time and the update reached by then
@@ -109,8 +102,8 @@ class Worker(QThread):
 
     def run(self) -> None:
         self._experiment = Experiment(self._first())
-        self._commands.appendleft(Command(lambda _: _warming_up(), "Compiling, this once"))
         while not self.isInterruptionRequested():
+            self._compile_what_is_needed()
             self._publish()
             if self._read_inbox():
                 self._publish()  # the work to come may be long
@@ -127,6 +120,15 @@ class Worker(QThread):
                 self._fail(Message(str(error), alert=True, about=about), stop=not about)
             except Exception as error:  # the experiment is as it was, since snapshots are immutable
                 self._fail(unexpected(error), stop=True)
+
+    def _compile_what_is_needed(self) -> None:
+        """With its progress shown. The kernels for sequences and hints wait until they are wanted."""
+        moment = self._experiment.snapshot.moment
+        goal = 1.0 if moment.structure.is_recurrent or moment.settings.hint else READY_TO_TRAIN
+        if goal > self._warmed and not self._task:
+            progress = takewhile(lambda share: share < 1, (done / goal for done in self._warming))
+            self._commands.appendleft(Command(lambda _: progress, "Compiling, this once"))
+            self._warmed, self._served = goal, self._served - 1  # the window did not send this one
 
     def _read_inbox(self) -> bool:
         """Waits for a message unless there is work to do. Returns whether there was one."""
