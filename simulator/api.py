@@ -17,7 +17,7 @@ from simulator.data.table import Table
 from simulator.engine.kernels import epochs as log
 from simulator.engine.network import LinkId
 from simulator.errors import InputError
-from simulator.experiment import edits, sources, storage
+from simulator.experiment import edits, storage
 from simulator.experiment.array_tables import table_from_arrays
 from simulator.experiment.moment import Moment
 from simulator.experiment.prediction import Prediction, predict
@@ -79,7 +79,7 @@ class Lab:
 
     def train(self, epochs: int | None = None) -> dict[str, Any]:
         """So many more epochs, or until the run stops by itself. Returns the summary."""
-        pause = sources.train(self.run, epochs)
+        pause = self.run.train(epochs)
         return summarise(self._moment, pause.reason.value)
 
     def step(self, updates: int = 1) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def train(run: Run, options: Namespace) -> Pause:
         return f"Epoch {moment.clock.epoch:,}: lowest error {significant(moment.record.error)}"
 
     with console.progress(status):
-        return sources.train(run, epochs_to_run(options))
+        return run.train(epochs_to_run(options))
 
 
 def require_writable(path: Path, options: Namespace) -> None:

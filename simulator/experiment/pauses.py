@@ -74,7 +74,7 @@ def explained(reason: Reason, stops: Stops, moment: Moment) -> Pause:
         Reason.SOLVED: "Every training example is classified rightly.",
         Reason.MISTAKE: "The next update has a misclassified example.",
         Reason.UPTURN: f"The validation error has turned up since {best}.",
-        Reason.EARLY: f"The {watched} error stopped falling. Back at its best, {best}.",
+        Reason.EARLY: f"The {watched} error stopped falling.",
         Reason.DIVERGED: (
             "Training diverged: each step overshoots further than the last. The run is paused at"
             f" update {moment.update:,}, before the numbers overflow. Lower the learning rate."

@@ -180,12 +180,22 @@ class Run:
 
     def _paused(self, reason: Reason, stops: Stops) -> Pause:
         pause = pauses.explained(reason, stops, self.moment)
-        if reason is Reason.EARLY:
-            self.last_stall = self.moment.record.progress_epoch
-            self.seek(self.moment.record.update)
+        best = self.moment.record
+        if reason is Reason.EARLY or (reason is Reason.EPOCHS and self._owes_its_best(stops)):
+            self.last_stall = best.progress_epoch
+            self.seek(best.update)
+            pause = Pause(reason, f"{pause.message} Back at its best, epoch {best.epoch:,}.")
         elif reason is Reason.DIVERGED and not self.is_rewound and self.moment.update:
             self.timeline = self.timeline.marked(divergence.MARK)
         return pause
+
+    def _owes_its_best(self, stops: Stops) -> bool:
+        """Early stopping goes back at the last epoch too; but once, so that Run can pass it."""
+        best = self.moment.record
+        watches = stops.early_stopping and not procedures.is_active(self.moment)
+        return (
+            watches and best.update < self.moment.update and best.progress_epoch != self.last_stall
+        )
 
     def seeking(self, update: int) -> Iterator[float]:
         """Go to an update of the past, yielding progress. Abandoned, it changes nothing."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from simulator.data.series import is_series
 from simulator.data.table import Table, Tables
+from simulator.data.truth_tables import is_truth_table
 from simulator.engine.method import RULES
 from simulator.errors import InputError
 from simulator.experiment import changes, storage
@@ -14,7 +15,6 @@ from simulator.experiment.experiment import Experiment, opening
 from simulator.experiment.lessons.library import OPENING_LESSON, find_lesson
 from simulator.experiment.lessons.staging import stage
 from simulator.experiment.moment import Moment
-from simulator.experiment.pauses import Pause, Reason
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS, Settings, Stops, read_values
 from simulator.experiment.settings.data import FORECAST, TABLE
@@ -65,7 +65,10 @@ class Source:
             raise _no_table()
         tables = Tables(self.table, self.test) if self.table else None
         if tables and not self.lesson:
-            return Snapshot(Run.start(tables, **table_defaults(tables, given)))
+            run = Run.start(tables, **table_defaults(tables, given))
+            if "validation" not in given and is_truth_table(run.moment.data):
+                run = Run.start(tables, **table_defaults(tables, given | {"validation": 0.0}))
+            return Snapshot(run)
         given = implied_by_rule(given) | given
         if "data" in given and not self.lesson:
             run = Run.start(**given)
@@ -100,17 +103,6 @@ class Source:
             raise _no_table()
         origin.encoding.find(self.test, origin.encoding.inputs + origin.encoding.targets)
         return Tables(origin.table, self.test)
-
-
-def train(run: Run, epochs: int | None = None) -> Pause:
-    """As `Run.train`, but a run that stops early keeps its best weights at its last epoch too."""
-    pause = run.train(epochs)
-    best = run.moment.record
-    capped = epochs is None and pause.reason is Reason.EPOCHS and run.stops.early_stopping
-    if not capped or best.update == run.moment.update:
-        return pause
-    run.seek(best.update)
-    return pause._replace(message=f"{pause.message} Back at its best, epoch {best.epoch:,}.")
 
 
 def _place(name: str, guided: bool) -> Place:

@@ -43,7 +43,7 @@ def rows_of(table, rows):
 def ours(table, test, target, seed):
     source = sources.Source(table=table, test=test, settings={"target": target, "seed": seed})
     run = source.open().snapshot.run
-    sources.train(run)
+    run.train()
     scores = summarise(run.moment)["test"]
     return scores.get("rmse", scores["accuracy"])
 

@@ -1,20 +1,22 @@
 """Growing and pruning with their defaults, over 20 seeds: the tables of docs/tuning.md.
 
-python -m tests.benchmarks.tuning [spirals] [hard] [monks] [tables] [--seeds N]
+python -m tests.benchmarks.tuning [spirals] [hard] [given] [monks] [tables] [--seeds N]
 """
 
 import argparse
 import time
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from simulator.data.dataset import TEST, TRAIN, VALIDATION
-from simulator.data.reader import read_table
+from simulator.data.reader import read_table, table_from_text
 from simulator.data.table import Tables
 from simulator.experiment.moment import Moment
 from simulator.experiment.run import Run
+from simulator.experiment.sources import Source
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 SPIRALS = {"data": "spirals", "points": 194, "noise": 0}
@@ -80,6 +82,46 @@ def hard(seeds):
     growing_row("Two spirals", seeds, grow="simple", **SPIRALS)
 
 
+def two_spirals():
+    steps = np.arange(97)
+    angle, radius = steps * np.pi / 16, 6.5 * (104 - steps) / 104
+    arm = np.c_[radius * np.sin(angle), radius * np.cos(angle)]
+    return np.r_[arm, -arm], np.repeat([1, 0], len(arm))
+
+
+def checkerboard():
+    points = np.random.default_rng(0).uniform(0, 4, (400, 2))
+    return points, np.floor(points).sum(axis=1) % 2
+
+
+def parity():
+    bits = np.array(list(product((0, 1), repeat=6)))
+    return bits, bits.sum(axis=1) % 2
+
+
+HARD_TABLES = {"Two spirals": two_spirals, "Checkerboard": checkerboard, "6-bit parity": parity}
+
+
+def opened_table(points, labels, **settings):
+    """As `--data` opens it."""
+    text = "\n".join(",".join(f"{cell:g}" for cell in line) for line in np.c_[points, labels])
+    return Source(table=table_from_text(text, "table"), settings=settings).open().snapshot.run
+
+
+def given(seeds):
+    heading("Table", "Method", "Solved", "Hidden units, mean", "Validation accuracy, median")
+    for (name, make), grow in product(HARD_TABLES.items(), ("cascade", "dnc")):
+        runs = [opened_table(*make(), grow=grow, seed=seed) for seed in range(seeds)]
+        for run in runs:
+            run.train()
+        ends = [run.moment for run in runs]
+        solved = sum(end.score(TRAIN).accuracy == 1 for end in ends)
+        units = np.mean([sum(end.structure.hidden) for end in ends])
+        unseen = np.median([end.score(VALIDATION).accuracy for end in ends])
+        share = "–" if np.isnan(unseen) else f"{unseen:.0%}"
+        row(name, f"`{grow}`", f"{solved} of {seeds}", f"{units:.1f}", share)
+
+
 def monks_ends(number, pruner, seeds):
     """The weights left and the test accuracy, for each seed."""
     columns = {"target": "1", "ignore": "8", "categorical": "2,3,4,5,6,7", "validation": 0}
@@ -122,7 +164,7 @@ def summary(name, found, method="none"):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (spirals, hard, monks, tables)}
+    parts = {part.__name__: part for part in (spirals, hard, given, monks, tables)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seeds", type=int, default=20)

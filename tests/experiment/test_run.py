@@ -227,3 +227,13 @@ def test_training_without_an_end_stops_early_even_after_an_earlier_stop():
     assert until_pause(run, [50] * 99) == (Reason.EARLY, 0)
     assert not any(run.advance(50) for _ in range(20))
     assert run.train().reason is Reason.EARLY
+
+
+def test_early_stopping_returns_to_its_best_at_the_last_epoch_and_can_then_pass_it():
+    run = small_run(noise=2, early_stopping=True, patience=1000, stop_epoch=200)
+    reason, _ = until_pause(run, [70] * 999)
+    errors = run.timeline.history[:, VALIDATION_ERROR]
+    assert (reason, len(errors)) == (Reason.EPOCHS, 201)
+    assert run.moment.clock.epoch == errors.argmin() < 200
+    assert until_pause(run, [70] * 999) == (Reason.EPOCHS, run.timeline.head.update)
+    assert run.advance(1) is None and run.moment.epochs > 200

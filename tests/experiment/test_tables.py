@@ -5,7 +5,6 @@ from simulator.data.dataset import TRAIN, VALIDATION
 from simulator.data.reader import read_table, table_from_text
 from simulator.data.table import Tables
 from simulator.engine.method import RULES
-from simulator.experiment import sources
 from simulator.experiment.pauses import Reason
 from simulator.experiment.run import Run
 from simulator.experiment.tables import table_defaults
@@ -22,14 +21,14 @@ def started(tables, **given):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_truth_table_is_trained_on_whole_and_learnt(seed):
     run = started(XOR, seed=seed)
-    sources.train(run)
+    run.train()
     assert (run.moment.training_size, run.moment.score(TRAIN).accuracy) == (4, 1)
 
 
 @pytest.mark.parametrize("given", [*({"rule": r} for r in RULES), {"momentum": 0.9}, {"batch": 1}])
 def test_each_rule_gets_settings_that_work(given):
     run = started(PENGUINS, **given)
-    assert sources.train(run).reason in (Reason.EARLY, Reason.EPOCHS)
+    assert run.train().reason in (Reason.EARLY, Reason.EPOCHS)
     assert run.moment.score(VALIDATION).accuracy > 0.9
 
 

@@ -1,5 +1,6 @@
 """Dynamic node creation and cascade correlation: when to add a unit, and when to stop."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 
@@ -18,6 +19,7 @@ from simulator.experiment.moment import Moment
 from simulator.experiment.settings import MAX_HIDDEN_LAYERS
 from simulator.experiment.settings.tuning import CASCADE, DNC
 from simulator.experiment.tuning import phases
+from simulator.experiment.tuning.noise import classes_overlap
 from simulator.experiment.tuning.phases import Decision
 from simulator.experiment.tuning.state import Search, Tuning
 from simulator.notation import counted
@@ -63,51 +65,92 @@ def decide(moment: Moment, tuning: Tuning) -> Decision | None:
 def _judged(moment: Moment, tuning: Tuning) -> Search:
     network, search = phases.best_network(moment, tuning), tuning.search
     loss = phases.loss(moment, network)
-    if search is None or loss < (1 - WORTH_A_UNIT) ** (1 + search.misses / 2) * search.standard:
-        return Search(network, loss)
-    solved = not moment.has_validation and _is_solved(moment)
-    if solved or (_is_guessing(moment, search) and _is_more_often_right(moment, search.kept)):
-        return Search(moment.network, phases.loss(moment, moment.network))
-    return replace(search, misses=search.misses + 1)
+    if search is None:
+        return Search(network, loss, hard=_is_guessing(moment, loss) and _is_clear_cut(moment))
+    if _solves_first(moment, search):
+        network, loss = moment.network, phases.loss(moment, moment.network)
+    elif loss >= (1 - WORTH_A_UNIT) ** (1 + search.misses / 2) * search.standard:
+        if not (_is_guessing(moment, search.standard) and _is_more_often_right(moment, search)):
+            return replace(search, misses=search.misses + 1)
+        network, loss = moment.network, phases.loss(moment, moment.network)
+    return Search(network, loss, hard=search.hard)
 
 
-def _is_guessing(moment: Moment, search: Search) -> bool:
-    return search.standard > GUESSING * phases.guessing_loss(moment)
+def _is_clear_cut(moment: Moment) -> bool:
+    data, rows = moment.data, moment.data.parts[TRAIN].rows
+    if not data.classes or moment.structure.is_recurrent:
+        return False
+    return not classes_overlap(data.points[rows], data.labels[rows])
 
 
-def _is_more_often_right(moment: Moment, kept: Network) -> bool:
-    """Than `kept`, and than chance could explain: a few sure mistakes can hide that in the loss."""
+def _solves_first(moment: Moment, search: Search) -> bool:
+    """On a hard problem too few units cost far more than too many, and a few validation examples
+    cannot tell which it has. So a network that fits wins, unless they clearly say otherwise.
+    """
+    if not _is_solved(moment, moment.network):
+        return False
+    if not moment.has_validation:
+        return True
+    if not search.hard or _is_solved(moment, search.kept):
+        return False
+    before, now = _accuracy(moment, search.kept), _accuracy(moment, moment.network)
+    chance = _chance(moment)
+    return (
+        before - 2 * _standard_error(moment, now)
+        <= now
+        > chance + 2 * _standard_error(moment, chance)
+    )
+
+
+def _is_guessing(moment: Moment, loss: float) -> bool:
+    return loss > GUESSING * phases.guessing_loss(moment)
+
+
+def _is_more_often_right(moment: Moment, search: Search) -> bool:
+    """Than before, and than chance explains: a few sure mistakes can hide that in the loss."""
     if not moment.data.classes:
         return False
-    part = phases.watched_part(moment)
-    labels = moment.data.labels[moment.data.parts[part].rows]
-    chance = np.bincount(labels).max() / len(labels)
-    error = (chance * (1 - chance) / len(labels)) ** 0.5
-    before = measures.score(kept, moment.examples(part)).accuracy
+    chance, before = _chance(moment), _accuracy(moment, search.kept)
+    error = _standard_error(moment, chance)
     needed = max(before, chance + 2 * error)
-    if _is_solved(moment):  # that it fits every training example earns it the benefit of the doubt
+    if _is_solved(moment, moment.network):  # which earns it the benefit of the doubt
         needed = max(before - error, chance + min(error, 0.035))
-    return bool(moment.score(part).accuracy > needed)
+    return _accuracy(moment, moment.network) > needed
 
 
-def _is_solved(moment: Moment) -> bool:
-    misses = phases.misses(moment, moment.network, TRAIN)
+def _accuracy(moment: Moment, network: Network) -> float:
+    return measures.score(network, moment.examples(phases.watched_part(moment))).accuracy
+
+
+def _chance(moment: Moment) -> float:
+    labels = moment.data.labels[moment.data.parts[phases.watched_part(moment)].rows]
+    return float(np.bincount(labels).max() / len(labels))
+
+
+def _standard_error(moment: Moment, accuracy: float) -> float:
+    count = len(moment.data.parts[phases.watched_part(moment)].rows)
+    return math.sqrt(accuracy * (1 - accuracy) / count)
+
+
+def _is_solved(moment: Moment, network: Network) -> bool:
+    misses = phases.misses(moment, network, TRAIN)
     if moment.data.classes:
         near = np.abs(misses).max() < SOLVED_MISS * (1 - moment.output.low)
-        return bool(near and moment.score(TRAIN).accuracy == 1)
+        return bool(near and measures.score(network, moment.examples()).accuracy == 1)
     variance = moment.examples().targets.var(axis=0).mean()
     return bool(np.square(misses).mean() <= max(SOLVED_VARIANCE * variance, 1e-9))
 
 
 def _reason_to_stop(moment: Moment, search: Search) -> str:
     settings, structure = moment.settings, moment.structure
-    # On a hard problem the first units show no gain on unseen examples, so it is given longer.
-    hard = _is_guessing(moment, search)
+    guessing = _is_guessing(moment, search.standard)
     room = newton.MAX_HESSIAN_WEIGHTS if settings.method.kind.kernel == NEWTON else MAX_LINKS
-    still_gaining = search.misses == 0 and not hard and moment.score(VALIDATION).accuracy < 1
-    if _is_solved(moment) and not still_gaining:
-        return "The training examples are learnt"
-    if search.misses >= settings.tuning_patience * (3 if hard else 1):
+    still_gaining = search.misses == 0 and not guessing and moment.score(VALIDATION).accuracy < 1
+    if _is_solved(moment, moment.network) and not still_gaining:
+        by_heart = not _is_solved(moment, search.kept)
+        return "The training examples are learnt" + ", but with no gain in validation" * by_heart
+    # On a hard problem the gain on unseen examples comes in fits and starts, so it is given longer.
+    if search.misses >= settings.tuning_patience * (3 if guessing or search.hard else 1):
         return f"{counted(search.misses, 'more unit')} did not help"
     if sum(structure.hidden) >= settings.max_units:
         return f"The limit of {counted(settings.max_units, 'hidden unit')} is reached"
@@ -119,7 +162,10 @@ def _reason_to_stop(moment: Moment, search: Search) -> str:
 def _finish(moment: Moment, tuning: Tuning, kept: Network, reason: str) -> Decision:
     units = counted(sum(kept.structure.hidden), "hidden unit")
     verb = "Grown to" if kept.structure.sizes == moment.structure.sizes else "Back to the best,"
-    return phases.finished(moment, kept, tuning, f"{reason}. {verb} {units}.")
+    is_stuck = moment.has_validation and _is_guessing(moment, phases.loss(moment, kept))
+    is_stuck = is_stuck and not _is_solved(moment, kept)
+    advice = " To fit every example, set the validation share to 0." * is_stuck
+    return phases.finished(moment, kept, tuning, f"{reason}. {verb} {units}.{advice}")
 
 
 def _install(moment: Moment, tuning: Tuning, race: Race) -> Decision:

@@ -47,6 +47,7 @@ class Search:
     spared: tuple[int, ...] = ()  # … and what could not be
     units: bool = False  # whether those are positions
     training_limit: float = 0.0  # pruning: a loss on the training examples that is surely no harm
+    hard: bool = False  # growing: the classes are clear-cut, yet the first network only guessed
 
 
 @dataclass(frozen=True, eq=False)
