@@ -49,7 +49,7 @@ def alone(epochs, **settings):
 
 
 def keys(view):
-    return [key.text for legend in view.legends for key, *_ in legend._placed()]
+    return [key.text for key in view.legend.shown]
 
 
 def test_a_race_says_how_each_rule_ended_and_a_click_opens_its_run(user):
@@ -153,3 +153,14 @@ def test_a_refused_study_keeps_the_dialog_and_the_work(user):
         user.click("Start")
         assert dialog.isVisible() and reason in dialog.problem.text()
         assert user.snapshot is before and not user.lab.is_playing
+        assert not user.window.banner.isVisible()
+
+
+def test_a_crowded_legend_leaves_the_plot_most_of_a_small_card(user):
+    user.window.resize(1024, 768)
+    ask(user, "race")
+    user.choose("Compare", "Hidden units")
+    fill(user, Values="1 2 3 4 5 6 7 8 9 10 11 12", Epochs=2, Runs_of_each=2)
+    view = start(user)
+    assert view.plot.height() > max(view.height() / 2, 170)
+    assert len(keys(view)) == 12 and "Hidden 12: median" in view.legend.toolTip()

@@ -135,3 +135,7 @@ def test_with_more_inputs_any_pair_or_the_components_can_be_shown(lab_window):
     training = data.points[data.membership == TRAIN]
     spread = np.linalg.svd(training - training.mean(axis=0))[1][:2] / np.sqrt(len(training))
     assert np.allclose(view.points.places[data.membership == TRAIN].std(axis=0), spread)
+
+
+def test_the_colours_of_a_sigmoid_output_span_its_range_however_small_the_target(lab_window):
+    assert "y₁ = 1" in [key.text for key in lab_window("backprop").view("data").legend.keys]

@@ -4,9 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFontMetricsF
 
 from simulator.engine.method import RULES
 from simulator.experiment.run import Run
+from simulator.gui import theme
 from simulator.gui.views.step.subject import working_of
 
 SMALL = {"data": "moons", "points": 12, "validation": 0, "hidden": "2,2", "rate": 0.1}
@@ -238,3 +240,16 @@ def test_it_pauses_at_a_mistake_with_that_example_next(lab_window):
         user.run_to_pause()
         assert "misclassified" in user.window.timeline.status.text
         assert user.moment.has_mistake_next
+
+
+def test_a_factors_card_holds_its_formula_above_its_value(lab_window):
+    user = lab_window(**SMALL)
+    board = user.view("step").board
+    user.choose("Notation", "Bishop")
+    user.click(user.view("network"), user.on_link(1))
+    user.until(lambda: any(piece.factor for piece, *_ in board.placed))
+    value_height = QFontMetricsF(theme.font(theme.BODY + 1, bold=True)).height()
+    for piece, box, baseline in board.placed:
+        if piece.factor:
+            assert box.top() <= baseline - piece.maths.ascent
+            assert baseline + piece.maths.descent <= box.bottom() - value_height

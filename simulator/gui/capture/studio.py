@@ -134,6 +134,7 @@ class ViewStudio(Studio):
 
     def _contents(self) -> QLayout:
         self.view, self.clock = self._kind(self.lab), label("", "muted", theme.LARGE)
+        self.view.gives_hints = False
         tools = QWidget(self.widget, visible=False)  # with no parent they would open as windows
         tools.setLayout(row(*self.view.tools()))
         heading = row(label(self.title, size=theme.LARGE + 1, bold=True), STRETCH, self.clock)

@@ -13,6 +13,7 @@ from simulator.gui.messages import Message
 from simulator.gui.widgets import column, holding, label, push, row, tool
 
 Ways = dict[str, Callable[[], Any]]
+IN_DIALOG = "dialog"  # as a command's `about`: the dialog that sent it shows any refusal
 
 
 class Banner(QWidget):
@@ -56,7 +57,7 @@ class Banner(QWidget):
             self.tell(*old._told)
 
     def _hear(self, message: Message) -> None:
-        if message.is_repeat:
+        if message.is_repeat or message.about == IN_DIALOG:
             return
         if message.reason is Reason.DIVERGED:
             self.tell(

@@ -20,6 +20,7 @@ class Card(Panel):
     enlarged = Signal()
     closed = Signal()
     chosen = Signal(str)
+    switched = Signal()  # to another view
 
     def __init__(self, lab: Lab, slot: Slot, pending: dict[str, Named]) -> None:
         """`pending` has choices for views to make, which are taken from it as they are made."""
@@ -97,6 +98,7 @@ class Card(Panel):
         self.view = self._made[kind][0]
         self.title.setText(kind.title)
         self._chooser.refresh()
+        self.switched.emit()
 
     def _fill_menu(self) -> None:
         self.menu.clear()

@@ -16,6 +16,7 @@ from simulator.gui.panels.offered import OfferedSettings
 from simulator.gui.panels.view_choices import Named
 from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot
+from simulator.gui.views.comparing.view import CompareView
 from simulator.gui.widgets import Margin, Panel, column
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -62,6 +63,7 @@ class Stage(QWidget):
         self.lesson.changed.connect(self._share_out)
         for slot, card in self.cards.items():
             card.enlarged.connect(partial(self.toggle_enlarged, slot))
+            card.switched.connect(self._share_out)
             card.closed.connect(self.shut_detail)
             card.chosen.connect(lambda key: self.bring_forward([key]))
         self.arrange()
@@ -151,12 +153,14 @@ class Stage(QWidget):
         abreast = height - below < theme.px(540) and width - side > theme.px(960 - 300 * is_slide)
         self._plots.setOrientation(_ACROSS if abreast else _DOWN)
         share = 0.62 if abreast and is_slide else 0.57 if abreast else 0.48 if is_slide else 0.43
+        compares = isinstance(self.cards[Slot.CURVE].view, CompareView)  # then it is the subject
+        share += 0.07 * compares
         plots, text = share * (width - side), max(0.25 * width, theme.px(270))
         for splitter, sizes in {
             self._slide: (left, width),
             self._whole: (height - below, below),
             self._top: (side, width - side - plots, plots),
-            self._plots: (5400, 4600) if abreast else (5900, 4100),
+            self._plots: (4200, 5800) if compares else (5400, 4600) if abreast else (5900, 4100),
             self._bottom: (text, width - text),
         }.items():
             if (dragged := self.arrangement.dividers.get(self._shape_of(splitter))) is not None:

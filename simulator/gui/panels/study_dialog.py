@@ -12,13 +12,13 @@ from simulator.experiment import studies
 from simulator.experiment.comparison import MAX_RUNS, Study
 from simulator.gui import theme
 from simulator.gui.messages import Message
+from simulator.gui.panels.banner import IN_DIALOG
 from simulator.gui.panels.transport import notch_of, pace_at
 from simulator.gui.widgets import STRETCH, column, explain, label, push, row
 
 if TYPE_CHECKING:
     from simulator.gui.window import Window
 
-_ABOUT = "comparison"  # marks the worker's refusals that belong in the dialog
 _WIDTH = 400
 _LONGEST = 15  # seconds that the pace may make a comparison last
 
@@ -90,12 +90,12 @@ class StudyDialog(QDialog):
         window.lab.send(
             lambda experiment: experiment.compare(study),
             label="Setting up the runs",
-            about=_ABOUT,
+            about=IN_DIALOG,
             then=lambda: _set_going(window, study),
         )
 
     def _hear(self, message: Message) -> None:
-        if message.about == _ABOUT or message.is_fault:
+        if message.about == IN_DIALOG or message.is_fault:
             self._refuse(message.text)
 
     def _refuse(self, text: str) -> None:

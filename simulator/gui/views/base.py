@@ -23,6 +23,7 @@ class View(Live):
     title: ClassVar[str]
     slot: ClassVar[Slot]
     leads: ClassVar[bool] = False  # where it applies, its card opens with it
+    gives_hints = True  # on how to work it, which a picture of it should not
 
     @staticmethod
     def applies(snapshot: Snapshot) -> bool:

@@ -59,7 +59,8 @@ class Chart(View):
     def refuse(self, text: str) -> None:
         self.say(text)
 
-    def say(self, *sentences: str) -> None:
+    def say(self, *sentences: str, hint: str = "") -> None:
+        sentences += (hint * self.gives_hints,)
         self.note.setText(" ".join(filter(None, sentences)))
         self.note.setVisible(any(sentences))
 

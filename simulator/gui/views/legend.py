@@ -1,6 +1,8 @@
 """A row of samples and their meanings, which wraps when it is short of room."""
 
 from collections.abc import Iterator
+from html import escape
+from itertools import chain
 from typing import NamedTuple
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
@@ -10,8 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from simulator.gui import theme
 
-_MAX_ROWS = 3
-
 
 class Key(NamedTuple):
     text: str
@@ -20,16 +20,19 @@ class Key(NamedTuple):
     hollow: bool = False
     line: Qt.PenStyle = Qt.PenStyle.NoPen
     room: str = ""  # text as wide as this key ever gets, so that live numbers do not move the rest
+    brief: str = ""  # for when the whole text does not fit
 
 
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.most_rows = 3
         self.keys: list[Key] = []
+        self._places: list[tuple[Key, int, int, int]] = []
         self.setFont(theme.font(theme.SMALL + 1))
         self.setAccessibleName("Legend")
-        self._step = self.fontMetrics().height() + theme.px(2)
-        self.setFixedHeight(self._step)
+        self.row_height = self.fontMetrics().height() + theme.px(2)
+        self.setFixedHeight(self.row_height)
 
     def set(self, keys: list[Key]) -> None:
         if keys != self.keys:
@@ -38,21 +41,41 @@ class Legend(QWidget):
             self.update()
 
     def _fit(self) -> None:
-        rows = 1 + max((row for _, _, row, _ in self._placed()), default=0)
-        if rows * self._step != self.height():
-            self.setFixedHeight(rows * self._step)
+        shown = self.shown
+        self._places = list(self._placed(shown))
+        whole = "<br>".join(escape(key.text) for key in self.keys)
+        self.setToolTip("" if shown == self.keys else f"<p>{whole}</p>")
+        rows = 1 + max((row for _, _, row, _ in self._places), default=0)
+        if rows * self.row_height != self.height():
+            self.setFixedHeight(rows * self.row_height)
 
-    def _placed(self) -> Iterator[tuple[Key, int, int, int]]:
-        """Each key that fits, with its left edge, its row and the width of its sample."""
+    def limit(self, most_rows: int) -> None:
+        self.most_rows = most_rows
+        self._fit()
+        self.update()
+
+    @property
+    def shown(self) -> list[Key]:
+        """Short of room, keys are cut to their brief form, and then the last ones are counted."""
+        brief = [key._replace(text=key.brief, room="") if key.brief else key for key in self.keys]
+        fewer = (
+            [*brief[:count], Key(f"{len(brief) - count} more")]
+            for count in range(len(brief) - 1, 0, -1)
+        )
+        for keys in chain([self.keys, brief], fewer):
+            if all(row < self.most_rows for _, _, row, _ in self._placed(keys)):
+                return keys
+        return brief[:1]
+
+    def _placed(self, keys: list[Key]) -> Iterator[tuple[Key, int, int, int]]:
+        """Each key with its left edge, its row and the width of its sample."""
         left = row = 0
-        for key in self.keys:
+        for key in keys:
             lined = key.line != Qt.PenStyle.NoPen
             sample = theme.px(24 if lined else 15) if key.colour else 0
             width = sample + max(map(self.fontMetrics().horizontalAdvance, (key.text, key.room)))
             if left and left + width > self.width():
                 left, row = 0, row + 1
-            if row == _MAX_ROWS:
-                return
             yield key, left, row, sample
             left += width + theme.px(10)
 
@@ -62,9 +85,12 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for key, left, row, sample in self._placed():
+            for key, left, row, sample in self._places:
                 box = QRectF(
-                    left + sample, row * self._step, self.width() - left - sample, self._step
+                    left + sample,
+                    row * self.row_height,
+                    self.width() - left - sample,
+                    self.row_height,
                 )
                 text = self.fontMetrics().elidedText(
                     key.text, Qt.TextElideMode.ElideRight, int(box.width()) + 1

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from itertools import pairwise
@@ -48,6 +49,7 @@ def test_every_view_that_applies_can_be_exported(export):
         path = export(f"{key}.svg", f"--view {key} --epochs 2")
         assert VIEWS[key].title in " ".join(texts_in(path))
         assert len(texts_in(path)) > 4
+        assert not re.search("Click|Drag|Point at|Press", " ".join(texts_in(path)))
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def _stroke(number: int, runs: list[Standing], scales: Scales) -> Stroke:
     label, band = runs[0].entrant.label, NO_CURVE
     text = f"{label}: {standings.verdict(runs, scales.column)}"
     colour, shape = theme.series_colour(number), theme.marker(number)
-    key = Key(text, colour, shape, True, Qt.PenStyle.SolidLine, f"{label}: 0.00000")
+    key = Key(text, colour, shape, True, Qt.PenStyle.SolidLine, f"{label}: 0.00000", label)
     if len(runs) == 1:
         x, y = _curve(runs[0], scales, 80)
     else:

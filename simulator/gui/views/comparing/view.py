@@ -19,10 +19,11 @@ from simulator.gui.views.comparing.figure import NO_CURVE, PARTS, Scales, readin
 from simulator.gui.views.comparing.pens import Pens, within
 from simulator.gui.views.comparing.race import Race, race_of
 from simulator.gui.views.comparing.sweep import Sweep, sweep_of
-from simulator.gui.views.legend import Key, Legend
 from simulator.gui.views.plot import Plot
 from simulator.gui.widgets import chip
 from simulator.notation import significant
+
+_LEGEND_SHARE = 0.3  # of the view's height, at most
 
 
 class CompareView(Chart):
@@ -47,10 +48,6 @@ class CompareView(Chart):
         )
         self.log_scale.setChecked(True)
         self.foot.addWidget(self.log_epochs)
-        self.legends = [self.legend, Legend(), Legend(), Legend()]
-        for legend in self.legends[1:]:
-            self.body.insertWidget(self.body.indexOf(plot), legend)
-            legend.hide()
         colours = theme.colours
         self._goal = plot.curve(colours.muted, 1, dashed=True)
         self._opened = plot.curve(theme.washed(colours.accent, 0.28), 7)
@@ -108,17 +105,16 @@ class CompareView(Chart):
             self._display_sweep(shown, frame.snapshot.entrant)
         else:
             self._display_race(shown)
-        self._set_keys(
+        self.legend.set(
             [s.key for s in shown.strokes] + (shown.keys if isinstance(shown, Sweep) else [])
         )
-        self.say(shown.note, _opened(frame.snapshot))
+        is_open = frame.snapshot.entrant is not None
+        self.say(
+            shown.note, _opened(frame.snapshot), hint="" if is_open else "Click a run to open it."
+        )
 
-    def _set_keys(self, keys: list[Key]) -> None:
-        """A legend has only so many rows, and every variant must be named."""
-        for legend in self.legends:
-            legend.setVisible(bool(keys))
-            legend.set(keys)
-            keys = keys[len(list(legend._placed())) :]
+    def resizeEvent(self, event: object) -> None:
+        self.legend.limit(max(2, int(_LEGEND_SHARE * self.height() / self.legend.row_height)))
 
     def _clear(self) -> None:
         for pens in self._pens:
@@ -195,7 +191,7 @@ class CompareView(Chart):
 
 def _opened(snapshot: Snapshot) -> str:
     if snapshot.comparison is None or snapshot.entrant is None:
-        return "Click a run to open it."
+        return ""
     (label, repeat, *_), study = (
         snapshot.comparison.entrants[snapshot.entrant],
         snapshot.comparison.study,

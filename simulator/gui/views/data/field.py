@@ -50,8 +50,9 @@ def regression_shade(moment: Moment, values: Floats) -> Floats:
 
 
 def shade_limit(moment: Moment) -> float:
-    """The size of target that is given the full colour."""
-    return float(np.abs(moment.data.targets[:, 0]).max()) or 1.0
+    """The size of target that is given the full colour, or of output if that is bounded."""
+    largest = float(np.abs(moment.data.targets[:, 0]).max())
+    return (largest or 1.0) if moment.structure.activations[-1] == "linear" else max(largest, 1.0)
 
 
 def _regions(moment: Moment, net: Floats, out: Floats) -> np.ndarray:

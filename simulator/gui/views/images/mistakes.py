@@ -73,4 +73,4 @@ class MistakesView(ConfusionView):
             button.setEnabled(can)
         what = self._about(frame, cell) if cell else "True class → answer"
         which = f": {first + 1:,}–{first + len(page):,} of {len(found):,}" * (len(found) > room)
-        self.say(self.shown.note, f"{what}{which}.", "" if cell else "Click a cell.")
+        self.say(self.shown.note, f"{what}{which}.", hint="" if cell else "Click a cell.")

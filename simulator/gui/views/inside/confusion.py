@@ -119,7 +119,7 @@ class ConfusionView(Chart):
             more = f"; the first {_MOST_LISTED}" * (len(shown.listed) < int(counts[self._cell]))
             self.say(shown.note, f"{self._about(frame, self._cell)}{more}:")
         else:
-            self.say(shown.note, "Click a cell to list its examples.")
+            self.say(shown.note, hint="Click a cell to list its examples.")
         self.plot.paint_with(self._paint)
 
     @property

@@ -128,7 +128,7 @@ class ReconstructionView(Chart):
         self.pairs.paint_with(
             lambda p: paint_pairs(p, QSizeF(self.pairs.size()), data, shown.pairs)
         )
-        self.say(shown.note, "Drag to decode.")
+        self.say(shown.note, hint="Drag to decode.")
 
     def press(self, frame: Frame, place: QPointF) -> None:
         self._is_dragging = True

@@ -122,7 +122,7 @@ class DetectorsView(Chart):
                 for n in range(len(maps))
             ]
         )
-        self.say(note * (not (frame.cursor and frame.hides_result)), "Drag the signal.")
+        self.say(note * (not (frame.cursor and frame.hides_result)), hint="Drag the signal.")
         self.lab.look(drawing=tuple(signal.tolist()))  # so that the graph responds to this signal
 
     def hideEvent(self, event: object) -> None:

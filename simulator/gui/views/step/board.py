@@ -69,15 +69,17 @@ def _font(piece: Piece) -> QFontMetricsF:
     )
 
 
-def _extent(piece: Piece) -> tuple[float, float, float]:
-    """Width, and height above and below the baseline."""
+def _extent(piece: Piece, row: list[Piece]) -> tuple[float, float, float]:
+    """Width, and height above and below the baseline. A row's cards are as tall as its tallest."""
     metrics, pad = _font(piece), theme.px(4)
     width = metrics.horizontalAdvance(piece.text)
     if piece.maths is None:
         return width, metrics.ascent(), metrics.descent()
     if piece.factor is None:
         return piece.maths.width, piece.maths.ascent, piece.maths.descent
-    return max(width, piece.maths.width) + 2 * pad, theme.px(24), theme.px(16) + metrics.height()
+    cards = [other.maths for other in row if other.factor and other.maths]
+    above, below = max(card.ascent for card in cards), max(card.descent for card in cards)
+    return max(width, piece.maths.width) + 2 * pad, above + pad / 2, below + metrics.height() + pad
 
 
 class Board(QWidget):
@@ -106,7 +108,7 @@ class Board(QWidget):
     def _wrapped(self, row: list[Piece]) -> Iterator[list[tuple[Piece, float]]]:
         line: list[tuple[Piece, float]] = []
         left = 0.0
-        widths = [_extent(piece)[0] for piece in row]
+        widths = [_extent(piece, row)[0] for piece in row]
         for number, (piece, width) in enumerate(zip(row, widths, strict=True)):
             # Numbers that cannot all follow their formula start a line of their own.
             whole = number == 1 and piece.text == "=" and row[0].factor is None
@@ -122,7 +124,7 @@ class Board(QWidget):
         self.placed, top = [], 1.0
         for row in self.rows:
             for line in self._wrapped(row):
-                extents = [_extent(piece) for piece, _ in line]
+                extents = [_extent(piece, row) for piece, _ in line]
                 baseline = top + max(extent[1] for extent in extents)
                 for (piece, left), (width, above, below) in zip(line, extents, strict=True):
                     self.placed.append(

@@ -134,4 +134,4 @@ def _applied(sheet: Sheet, cursor: Cursor) -> Working:
 
 
 def _more(count: int, shown: int, noun: str) -> str:
-    return f"And {count - shown:,} more. Click a {noun} to see its own." if count > shown else ""
+    return f"And {counted(count - shown, f'more {noun}')}." if count > shown else ""

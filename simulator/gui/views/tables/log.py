@@ -134,7 +134,7 @@ class LogView(View):
         self.numbers.draw(frame.focus)
         is_cut = len(frame.moment.network.weights) > MOST_WEIGHTS
         self.note.setText(
-            "Each update adds a row. Press → to make one."
+            "Each update adds a row." + " Press → to make one." * self.gives_hints
             if not rows
             else f"The first {MOST_WEIGHTS} weights are shown." * is_cut
         )

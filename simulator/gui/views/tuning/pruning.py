@@ -148,7 +148,7 @@ class PruningPage(QWidget):
         self._lab.send(cut, label="Pruning", supersedes=True)
         self._lab.edited.emit()
 
-    def draw(self, frame: Frame, pruning: Pruning) -> None:
+    def draw(self, frame: Frame, pruning: Pruning, hints: bool) -> None:
         moment, (curve, most, status) = frame.moment, pruning
         self.curve, left, is_active = (
             curve,
@@ -165,7 +165,9 @@ class PruningPage(QWidget):
             self.slider.setMaximum(most)
             self.slider.setValue(left)
         self.count.set(f"{left:,} left")
-        self.status.setText(status or "Point at a link or a unit to see the network without it.")
+        self.status.setText(
+            status or "Point at a link or a unit to see the network without it." * hints
+        )
         errors = [curve.train_error, curve.validation_error]
         box = box_around(1, errors, logarithmic=False)
         self.plot.show_box(Box(-0.02 * most, 1.02 * most, box.bottom, box.top))

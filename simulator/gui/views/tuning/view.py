@@ -70,4 +70,6 @@ class TuningView(View):
         self.prune.setChecked(not grows)
         self.colours.setVisible(not grows)
         self.colours.setChecked(frame.focus.saliency)
-        self.growing.draw(frame) if pruning is None else self.pruning.draw(frame, pruning)
+        self.growing.draw(frame) if pruning is None else self.pruning.draw(
+            frame, pruning, self.gives_hints
+        )
