@@ -18,6 +18,7 @@ from simulator.experiment.settings.images import LE_CUN
 from simulator.experiment.snapshot import Place
 from simulator.experiment.sources import Source
 from simulator.gui.views.base import Slot
+from simulator.gui.views.images.kernels import crosses
 from simulator.gui.views.network import painting
 from simulator.gui.views.step.subject import working_of
 from simulator.notation import percent
@@ -124,6 +125,11 @@ def test_kernels_are_pictures_of_the_weights(lab_window):
     user.point(view.plot, box.topLeft() + QPointF(5.5, 9.5) * box.width() / 16)
     shown = float(view.plot.callout[0].split(" = ")[1].replace("−", "-"))
     assert shown == pytest.approx(weights[3, 1 + 9 * 16 + 5], rel=1e-5)
+    user.click(view.plot, view.plot.pointer)
+    user.press("Delete")
+    grid = view.shown.grids[3]
+    middles = [line.center().toTuple() for line in crosses(user.moment.structure, grid)]
+    assert [grid.at(*middle) for middle in middles] == 2 * [grid.cells[9, 5]]
 
 
 def test_the_gallery_opens_with_the_mistakes_and_then_a_cells_examples(lab_window):

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from simulator.engine.network import LinkId
+from simulator.engine.network import LinkId, Structure
 from simulator.engine.stack import FULL, LOCAL
 from simulator.errors import InputError
 from simulator.experiment.images.maps import columns_for, geometry_of, picture_of
@@ -65,8 +66,18 @@ def kernels_of(frame: Frame, layer: int, area: QRectF) -> Shown:
     }.get(stage.kind, "Every unit of a map uses these same weights.")
     note += " One block for each map below." * (links.shape[3] > 1)
     note += f" The first {count} of {len(links):,}." * (count < len(links))
+    note += " Crosses are pruned." * bool(structure.pruned.any())
     layers = {n: "Outputs" if n == last else f"Layer {n}" for n in geometry.kernels}
     return Shown(layer, layers, grids, [image for image, _ in images], images[0][1], note)
+
+
+def crosses(structure: Structure, grid: Grid) -> list[QLineF]:
+    """Over the pruned weights, which would otherwise look like zeros."""
+    side = grid.rect.width() / grid.cells.shape[1]
+    pruned = np.argwhere((grid.cells >= 0) & ~structure.live_links[grid.cells])[:, ::-1]
+    middles = (grid.rect.left(), grid.rect.top()) + side * (pruned + 0.5)
+    strokes = np.tile(middles, 2)[:, None] + side / 4 * np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]])
+    return [QLineF(*ends) for ends in strokes.reshape(-1, 4).tolist()]
 
 
 class KernelsView(Chart):
@@ -110,6 +121,8 @@ class KernelsView(Chart):
             below = QRectF(grid.rect.left() - 4, grid.rect.bottom(), grid.rect.width() + 8, 0)
             write(painter, below.adjusted(0, 0, 0, theme.px(_CAPTION)), grid.caption)
             self._write_values(painter, grid)
+            painter.setPen(QColor(theme.colours.faint))
+            painter.drawLines(crosses(structure, grid))
         for part in (focus.selected, focus.hovered):
             if isinstance(part, LinkId):
                 links = painting.links_of(structure, part)
@@ -122,7 +135,7 @@ class KernelsView(Chart):
             return
         cells = slots(grid.rect, grid.cells.size, grid.cells.shape[1])
         for link, cell in zip(grid.cells.ravel().tolist(), cells, strict=True):
-            if link >= 0:
+            if link >= 0 and network.structure.live_links[link]:
                 weight = network.weights[network.structure.entries[link]]
                 is_dark = theme.signed_colour(weight / self.shown.limit).lightnessF() < 0.5
                 painter.setPen(QColor("white" if is_dark else "black"))
