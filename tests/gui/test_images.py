@@ -113,9 +113,10 @@ def test_the_terms_of_a_shared_gradient_are_pictured_where_their_links_lie(lab_w
 def test_hints_are_offered_for_images_and_the_pictured_data_sets_for_the_rest(lab_window):
     user = lab_window(trained(0))
     sidebar = user.window.stage.sidebar
-    assert sidebar.sections["Hints"].isVisible() and not sidebar.picker.isVisible()
+    hints, thumbnail = sidebar.sections["Hints"], sidebar.picker.buttons["moons"]
+    assert hints.isVisible() and not thumbnail.isVisible() and user.find("Open a table…")
     user.choose(SPECS["data"].title, DATA_SETS["moons"])
-    assert sidebar.picker.isVisible() and not sidebar.sections["Hints"].isVisible()
+    assert thumbnail.isVisible() and not hints.isVisible()
 
 
 def test_kernels_are_pictures_of_the_weights(lab_window):

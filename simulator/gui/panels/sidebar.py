@@ -87,8 +87,7 @@ class Sidebar(Live):
         super().__init__(lab)
         self.sections = {title: Section(title, title in _OPEN) for title in SECTIONS}
         self.picker = DataPicker(lab)
-        self._pictured = holding(column(self.picker))  # it makes way for the layers and hints
-        self.sections["Data"].usual.addWidget(self._pictured)
+        self.sections["Data"].usual.addWidget(self.picker)
         self.fields = {key: self._field(key) for key, spec in SPECS.items() if spec.group}
         self.stack = StackEditor(lab)
         self.sections["Network"].usual.insertWidget(0, self.stack)
@@ -155,7 +154,8 @@ class Sidebar(Live):
                 any(SPECS[key].rare and SPECS[key].group == title for key in shown)
             )
         self.sections[HINTS].setVisible(moment.data.picture is not None)
-        self._pictured.setVisible(moment.data.picture is None)
+        for thumbnail in self.picker.buttons.values():  # they make way for the layers and hints
+            thumbnail.setVisible(moment.data.picture is None)
         self.stack.draw(moment)
         self.picker.show_value(values["data"])
         self.notices.setText("\n".join(moment.data.notices))

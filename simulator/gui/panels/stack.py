@@ -60,12 +60,12 @@ class StageEditor(QWidget):
             grid.addWidget(self._titles[key], 0, place)
             grid.addWidget(box, 1, place)
             grid.setColumnStretch(place, 1)
-        heading = row(self.kind.narrow(3), self.size_text, STRETCH, self.tied, remove, gap=3)
+        heading = row(self.kind, self.size_text, STRETCH, self.tied, remove, gap=3)
         self.setLayout(column(heading, grid, gap=0, margin=(0, 2, 0, 2)))
 
     def draw(self, stage: Stage, size: str) -> None:
         weighs = stage.kind in (LOCAL, SHARED)
-        self.kind.show_value(stage.kind)
+        self.kind.narrow(5 if stage.kind == AVERAGE else 3).show_value(stage.kind)
         self.size_text.setText(size)
         self.tied.setVisible(stage.kind == SHARED)
         self.tied.setChecked(stage.tied)
