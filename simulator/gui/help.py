@@ -21,29 +21,16 @@ KEYS, SETTINGS, ABOUT = "Shortcuts", "Settings", "About"
 Groups = dict[str, list[tuple[str, str]]]  # under each heading, terms with their meanings
 _COLUMNS = 3
 
-_ABOUT = """# Perceptron Lab {version}
-
-A simulator for teaching neural networks. It needs no connection, and sends nothing anywhere.
-
-## Built with
-
-Qt and Qt for Python (The Qt Company, LGPL 3), pyqtgraph, NumPy, Numba, ContourPy, ziamath, msgspec,
-CleverCSV, chardet, python-calamine, ONNX, Pillow, platformdirs and threadpoolctl. The typeface is
-Inter, by the Inter Project Authors (SIL Open Font License). The colours of classes and curves are
-after Masataka Okabe and Kei Ito.
-
-## Data
-
-{data}
-
-## Sources of the lessons
-
-{sources}
-
-## If something goes wrong
-
-The details are written to `{log}`.
-"""
+_MADE_WITH = [
+    ("Qt", "Qt and Qt for Python, by The Qt Company, under the LGPL 3."),
+    (
+        "Libraries",
+        "pyqtgraph, NumPy, Numba, ContourPy, ziamath, msgspec, CleverCSV, chardet, "
+        "python-calamine, ONNX, Pillow, platformdirs and threadpoolctl.",
+    ),
+    ("Typeface", "Inter, by the Inter Project Authors, under the SIL Open Font License."),
+    ("Colours", "Those of classes and curves are after Masataka Okabe and Kei Ito."),
+]
 
 
 def keys_by_menu(menus: Mapping[str, list[Entry]]) -> Groups:
@@ -69,16 +56,23 @@ def settings_by_section() -> Groups:
     return groups
 
 
-def about() -> str:
+def about() -> Groups:
     credits = (RESOURCES / "datasets" / "CREDITS.md").read_text(encoding="utf-8")
-    rows = [line.split("|")[1:3] for line in credits.splitlines() if line.startswith("| `")]
-    sources = sorted({source for lesson in all_lessons() for source in lesson.sources})
-    return _ABOUT.format(
-        version=__version__,
-        data="\n".join(f"- {file}: {makers}" for file, makers in rows),
-        sources="\n".join(f"- {source}" for source in sources),
-        log=log_path(),
-    )
+    rows = (line.split("|") for line in credits.splitlines() if line.startswith("| `"))
+    return {
+        "Perceptron Lab": [
+            (f"Version {__version__}", "A simulator for teaching neural networks."),
+            ("Privacy", "It needs no connection, and sends nothing anywhere."),
+            ("Log of errors", str(log_path())),
+        ],
+        "Made with": _MADE_WITH,
+        "Data": [(row[1], row[2]) for row in rows],
+        "Sources of the lessons": [(one.title, "\n".join(one.sources)) for one in all_lessons()],
+    }
+
+
+def _cell(text: str) -> str:
+    return escape(text.replace("`", "")).replace("\n", "<br>")
 
 
 def _table(groups: Groups, share: int) -> str:
@@ -87,8 +81,8 @@ def _table(groups: Groups, share: int) -> str:
         style = f"color: {theme.colours.accent}; font-weight: 600; padding-top: {5 * gap}px"
         html += f'<tr><td colspan="2" style="{style}">{escape(title)}</td></tr>'
         for term, meaning in entries:
-            html += f'<tr><td width="{share}%" style="font-weight: 600">{escape(term)}</td>'
-            html += f"<td>{escape(meaning.replace('`', ''))}</td></tr>"
+            html += f'<tr><td width="{share}%" style="font-weight: 600">{_cell(term)}</td>'
+            html += f"<td>{_cell(meaning)}</td></tr>"
     return f'<table width="100%" cellspacing="0" cellpadding="{gap}">{html}</table>'
 
 
@@ -104,7 +98,7 @@ class HelpSheets(Sheet):
     def __init__(self, window: QWidget, menus: Mapping[str, list[Entry]], page: str) -> None:
         super().__init__(window, "Help", 1080, 800)
         self.finished.connect(self.deleteLater)
-        self._groups = {KEYS: keys_by_menu(menus), SETTINGS: settings_by_section()}
+        self._groups = {KEYS: keys_by_menu(menus), SETTINGS: settings_by_section(), ABOUT: about()}
         self.search, self.text = search_field("Search the help"), QTextBrowser(openLinks=False)
         self.search.textChanged.connect(self._fill)
         self.text.setAccessibleName("Help")
@@ -122,15 +116,11 @@ class HelpSheets(Sheet):
         )
         self.setLayout(column(header, card, margin=12))
         self._fill()
-        (self.text if page == ABOUT else self.search).setFocus()
+        self.search.setFocus()
 
     def _fill(self) -> None:
         page = next(button.text() for button in self._pages.buttons() if button.isChecked())
         query = self.search.text()
-        self.search.setVisible(page != ABOUT)
-        if page == ABOUT:
-            self.text.setMarkdown(about())
-            return
         found = {
             title: kept
             for title, entries in self._groups[page].items()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
@@ -31,6 +31,7 @@ from simulator.gui.widgets import column, holding
 from simulator.gui.worker import FLAT_OUT
 
 NAME = "Perceptron Lab"
+_FRAME = QSize(8, 40)  # which the system draws round a window, and tells only afterwards
 
 
 class Window(QMainWindow):
@@ -100,7 +101,7 @@ class Window(QMainWindow):
 
     def take_usual_place(self) -> None:
         if not self.restoreGeometry(preferences.recall("geometry", QByteArray())):
-            room = self.screen().availableSize()
+            room = self.screen().availableSize() - _FRAME
             self.resize(min(room.width(), 1600), min(room.height(), 960))
 
     def reset_preferences(self) -> None:

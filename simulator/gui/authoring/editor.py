@@ -37,7 +37,7 @@ def _card(layout: QLayout) -> QWidget:
 
 class Editor(Sheet):
     def __init__(self, window: Window, author: Author) -> None:
-        super().__init__(window, "Lesson editor[*]", 880, 620)
+        super().__init__(window, "Lesson editor[*]", 940, 620)
         self._author = author
         self.status = label("", "muted", wrap=True)
         self.save = push("Save to hand out…", author.save, "One file, with all the steps (Ctrl+S).")

@@ -47,16 +47,17 @@ class LessonPanel(Live):
         self.next = tool("Next lesson", "onward", self.finished.emit)
         self.count = label("", "muted", theme.SMALL + 1 + 2 * is_slide)
         self.text = Prose("Lesson text")
-        pages = row(self.back, self.count, self.on, self.next, gap=2)
+        pages = self._pages = row(self.back, self.count, self.on, self.next, gap=2)
+        self._foot = row(STRETCH)
         if is_slide:
-            title, foot = (
-                column(self.lesson, self.headline, gap=0),
-                row(self.variant, STRETCH, pages),
-            )
-            self.setLayout(column(title, self.text, foot, gap=10))
+            self._beside = row(STRETCH, pages)
+            title = column(self.lesson, self.headline, gap=0)
+            self.setLayout(column(title, self.text, self._foot, self._beside, gap=10))
         else:
-            header = row(self.heading, self.lesson, self.variant, pages)
-            self.setLayout(column(header, self.text, gap=2))
+            self._beside = row(self.heading, self.lesson, pages)
+            self.setLayout(column(self._beside, self.text, self._foot, gap=2))
+        self._foot.insertWidget(0, self.variant)
+        self.variant.setMinimumWidth(1)
         for words in (self.headline, self.lesson):
             words.setMinimumWidth(1)  # or a long title would widen the window
         self.next.hide()
@@ -66,9 +67,21 @@ class LessonPanel(Live):
         return self.on.sizeHint().height() + theme.px(4) + self.text.height_for(width)
 
     def resizeEvent(self, event: object) -> None:
-        self.lesson.setVisible(self._is_slide or self.width() > theme.px(620))
-        beside = self.width() - theme.px(120)
-        self.variant.setMaximumWidth(max(beside, 1) if self._is_slide else self.width() // 3)
+        self._fit()
+
+    def _fit(self) -> None:
+        """The variants stand beside the page buttons, or on a line of their own if they must."""
+        title = (
+            0 if self._is_slide else self.heading.fontMetrics().size(0, self.heading.text).width()
+        )
+        spare = self.width() - title - self._pages.sizeHint().width() - theme.px(24)
+        spare -= 0 if self.variant.isHidden() else self.variant.sizeHint().width()
+        self.lesson.setVisible(self._is_slide or spare > self.lesson.sizeHint().width())
+        home = self._beside if spare >= 0 else self._foot
+        if home.indexOf(self.variant) < 0:
+            for line in (self._beside, self._foot):
+                line.removeWidget(self.variant)
+            home.insertWidget(2 if home is self._beside and not self._is_slide else 0, self.variant)
 
     def _choose(self, variant: str) -> None:
         assert self._place
@@ -104,4 +117,5 @@ class LessonPanel(Live):
         self.variant.setVisible(len(lesson.variants) > 1)
         if variant := lesson.variant(place.variant):
             self.variant.offer({v.id: v.title for v in lesson.variants}).show_value(variant.id)
+        self._fit()
         self.changed.emit()

@@ -31,7 +31,9 @@ class OfferedSettings(Sidebar):
         super().draw(frame, result)
         if self._drawn is drawn:
             return
-        self.picker.setVisible(self.offers("data"))
+        for key, part in (("data", self.picker), ("hidden", self.stack)):
+            if not self.offers(key):
+                part.hide()
         for key, field in self.fields.items():
             if not self.offers(key):
                 field.row.hide()
