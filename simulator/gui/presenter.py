@@ -79,6 +79,7 @@ class Presenter:
         window.arrangement.presenting, self.scale = presenting, scale
         window.menuBar().setVisible(not presenting)
         self._bind_keys()
+        window.setMinimumSize(presenting, presenting)  # no panel may outgrow the display
         window.rebuild()
         window.layout().activate()  # type: ignore[union-attr]  # or the old least size holds
 

@@ -16,7 +16,7 @@ from simulator.experiment.snapshot import Place, Snapshot
 
 TEXT_SUFFIX = ".toml"
 SUFFIXES = (storage.SUFFIX, TEXT_SUFFIX)
-_LONGEST_REASON = 300
+_LONGEST_REASON = 600
 
 
 def first_place(lesson: Lesson) -> Place:
