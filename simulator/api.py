@@ -19,6 +19,7 @@ from simulator.engine.network import LinkId
 from simulator.errors import InputError
 from simulator.experiment import edits, storage
 from simulator.experiment.array_tables import table_from_arrays
+from simulator.experiment.lessons.handout import as_work
 from simulator.experiment.moment import Moment
 from simulator.experiment.prediction import Prediction, predict
 from simulator.experiment.snapshot import Snapshot
@@ -75,7 +76,7 @@ class Lab:
         return cls(Source(file=Path(path), settings=settings))
 
     def save(self, path: FileName) -> None:
-        storage.save(Snapshot(copy(self.run), place=self._place), path)
+        storage.save(as_work(Snapshot(copy(self.run), place=self._place)), path)
 
     def train(self, epochs: int | None = None) -> dict[str, Any]:
         """So many more epochs, or until the run stops by itself. Returns the summary."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from simulator.cli import console, work
 from simulator.experiment import storage
+from simulator.experiment.lessons.handout import as_work
 from simulator.experiment.pauses import Reason
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.summary import PARTS, summarise
@@ -32,7 +33,7 @@ def run(options: Namespace) -> int:
     if options.save and diverged:
         console.say(f"{options.save} was not written.")
     elif options.save:
-        storage.save(Snapshot(trained, opened.ghosts, place=opened.place), options.save)
+        storage.save(as_work(Snapshot(trained, opened.ghosts, place=opened.place)), options.save)
     summary = summarise(trained.moment, pause.reason.value)
     (console.print_json if options.json else _print_summary)(summary)
     return console.FAILED if diverged else console.SUCCESS

@@ -10,8 +10,9 @@ from simulator.data.table import Table, Tables
 from simulator.data.truth_tables import is_truth_table
 from simulator.engine.method import RULES
 from simulator.errors import InputError
-from simulator.experiment import changes, storage
+from simulator.experiment import changes
 from simulator.experiment.experiment import Experiment, opening
+from simulator.experiment.lessons.handout import loading
 from simulator.experiment.lessons.library import OPENING_LESSON, find_lesson
 from simulator.experiment.lessons.staging import stage
 from simulator.experiment.moment import Moment
@@ -53,7 +54,7 @@ class Source:
         if tunes(given):  # the procedure runs to its own end
             given = asdict(Stops()) | given
         if self.file:
-            snapshot, notices = self._resumed(storage.load(self.file), given)
+            snapshot, notices = self._resumed(_finished(loading(self.file)), given)
         else:
             snapshot, notices = self._started(given, guided), ()
         moment = snapshot.moment

@@ -76,8 +76,6 @@ class Files(QObject):
         last, place = self._lab.previous, frame.snapshot.place
         if last is None and place and place.is_handout:
             self.path = None  # so that Save never writes over a lesson
-            if place.scene.worked:  # a file has no place within an update
-                self._lab.go_to(place)
         if last and frame.snapshot.run.timeline is not last.snapshot.run.timeline:
             is_own = self.path is not None or has_own_table(frame.snapshot)
             if is_own and frame.snapshot.run.timeline is not self._saved.run.timeline:
