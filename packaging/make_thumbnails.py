@@ -22,6 +22,7 @@ from simulator.gui.capture.tasks import finish
 from simulator.gui.gallery.tile import PICTURE, thumbnail_path
 from simulator.gui.style import apply_theme
 from simulator.gui.views import find_view
+from simulator.gui.views.base import View
 from simulator.gui.views.network.view import NetworkView
 from simulator.gui.views.plot import Plot
 
@@ -52,6 +53,10 @@ POSES = {
     "receptive-fields": Pose(2, ("network",)),
     "zip-codes": Pose(0, ("mistakes",)),
     "hints": Pose(1, ("hints",)),
+    "significance": Pose(2, ("hidden-space",)),
+    "autoassociator": Pose(1, ("network", "subspace")),
+    "time-delay": Pose(1, ("forecast",)),
+    "recurrent": Pose(0, ("sequence",)),
 }
 
 
@@ -65,10 +70,12 @@ def posed(lesson: Lesson, step: int) -> Snapshot:
     return experiment.snapshot
 
 
-def _heart(view: QWidget) -> tuple[QWidget, QRectF]:
+def _heart(view: View) -> tuple[QWidget, QRectF]:
     """The part without axes, legends and headings, which are too small to read in a thumbnail."""
     if isinstance(view, NetworkView):
         return view, QRectF(view.rect()).adjusted(0, 40, 0, -28)
+    if view.key == "sequence":
+        return view, QRectF(view.rect()).adjusted(0, 50, 0, 0)
     for plot in view.findChildren(Plot):
         if plot.isVisible():
             return plot, plot.area.sceneBoundingRect().adjusted(2, 2, -2, -2)

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImage, QTextDocument
 
+from simulator.cli import main
 from simulator.errors import InputError
 from simulator.experiment.lessons import handout, limits
 from simulator.experiment.lessons.model import Lesson, Scene, Step
+from simulator.experiment.sources import Source
 from simulator.gui.panels.prose import typeset
 from tests.gui.test_files import drop
 
@@ -127,6 +129,12 @@ def test_the_manuals_example_works(lab_window, tmp_path):
     assert user.snapshot.comparison
     user.press("PgUp")
     assert user.moment.settings == first and user.moment.clock.epoch == 200
+
+
+def test_work_done_on_a_lesson_from_the_command_line_opens_as_it_was_left(tmp_path):
+    (lesson := tmp_path / "week.toml").write_text(HEAD + STEP)
+    assert main(["train", str(lesson), "--epochs", "3", "--save", str(tmp_path / "a.plab")]) == 0
+    assert Source(file=tmp_path / "a.plab").open().snapshot.moment.clock.epoch == 3
 
 
 def test_the_manual_names_every_key():

@@ -15,6 +15,7 @@ def test_a_lecture_from_the_keys(lab_window, monkeypatch):
     monkeypatch.setattr("simulator.gui.presenter.scale_for", lambda display: 1.5)
     user = lab_window("backprop", size=(780, 700))
     window, usual_type = user.window, user.window.stage.lesson.text.document().defaultFont()
+    preferences.remember("display", "a projector that is unplugged")
     user.press("F5")
     stage = window.stage
     assert window.isFullScreen() and not window.menuBar().isVisible()
@@ -26,6 +27,10 @@ def test_a_lecture_from_the_keys(lab_window, monkeypatch):
         user.press(key)
         steps.append(user.snapshot.place.step)
     assert steps == [1, 2, 1, 1, 0]
+    user.press(".")
+    assert window.presenter.blank
+    user.press("PgUp")  # though there is no step before
+    assert window.presenter.blank is None
     take(user, "sideways")
     user.press("Right")
     assert user.snapshot.place.step == 1
@@ -51,15 +56,6 @@ def test_a_lecture_from_the_keys(lab_window, monkeypatch):
     assert window.isFullScreen()
     user.press("Esc")
     assert not window.isFullScreen() and window.menuBar().isVisible() and theme.scale == 1
-
-
-def test_a_clicker_lifts_the_blank_on_the_last_step_too(lab_window):
-    user = lab_window("node-creation")
-    preferences.remember("display", "a projector that is unplugged")
-    user.press("PgDown", "F5", ".")
-    assert user.window.presenter.blank and user.window.presenter.display is user.window.screen()
-    user.press("PgDown")
-    assert user.window.presenter.blank is None
 
 
 @pytest.mark.parametrize(
