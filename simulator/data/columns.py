@@ -30,6 +30,8 @@ _ALL_NUMBERS = {
 }
 _SURELY_DECIMAL = re.compile(r"\d[.,](?!\d{3}(?!\d))|(?<![\d.,])0[.,]")  # it groups no thousands
 _AS_NAN = dict.fromkeys(NUMBER_GAPS, "nan")
+_PLAIN_GAPS = ("", "?", "NA", "nan", "NaN")
+_JSON_NUMBERS = msgspec.json.Decoder(list[float | None])
 
 Readings = dict[str, Floats]  # a column's numbers under each decimal mark that suits it
 
@@ -69,17 +71,25 @@ def _cells(text: str) -> list[str]:
 
 
 def _plain_numbers(text: str) -> Floats | None:
-    """The quick way, for numbers and gaps as programs write them."""
-    cells = text.split(SEPARATOR)
-    values = _converted(cells)
-    return _converted(list(map(_AS_NAN.get, cells, cells))) if values is None else values
-
-
-def _converted(cells: list[str]) -> Floats | None:
-    try:
-        return np.fromiter(msgspec.convert(cells, list[float], strict=False), float, len(cells))
-    except msgspec.ValidationError:
+    """The quick way, for numbers and gaps as programs write them: as a JSON list."""
+    if "," in text:
         return None
+    cells = f",{text},".replace(SEPARATOR, ",")
+    values = _from_json(cells)
+    if values is None:
+        for gap in _PLAIN_GAPS:
+            if gap[:1] in cells:  # twice, since neighbouring gaps share a comma
+                cells = cells.replace(f",{gap},", ",null,").replace(f",{gap},", ",null,")
+        values = _from_json(cells)
+    return values
+
+
+def _from_json(cells: str) -> Floats | None:
+    try:
+        values = _JSON_NUMBERS.decode(f"[{cells[1:-1]}]")
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+    return np.array(values, dtype=np.float64) if values else None
 
 
 def _bare_numbers(text: str) -> str:

@@ -15,7 +15,7 @@ from simulator.errors import InputError
 # A column is kept as one string, which takes a tenth of the memory of a string for each cell.
 SEPARATOR = "\0"
 _HEAD_ROWS = 60
-_BLOCK_CELLS = 20_000
+_BLOCK_CELLS = 5_000  # few enough to stay in the processor's cache
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|toplam):?")
 
 

@@ -27,6 +27,7 @@ NUMBER_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", "."
 _NUMBER = re.compile("|".join(NUMBER_PATTERNS.values()))
 _AMOUNT = rf"[{UNIT_SIGNS}]?\d[\d.,' ]*[{UNIT_SIGNS}]?"
 _DEBIT = re.compile(rf"(?<![^\0]) *(?:\(({_AMOUNT})\)|({_AMOUNT})-) *(?![^\0])")
+_LAST_MINUS = re.compile(r"-(?![^\0 ])")
 _MINUS_FIRST = re.compile(rf"-([{UNIT_SIGNS}])(?=\d)")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -50,8 +51,7 @@ def tidy(text: str) -> str:
 
 def first_debit(text: str) -> str:
     """Among cells parted by NUL, a negative number as accounts write it: (1.5) or 1.5-."""
-    may_have_one = ")" in text or "-\0" in text or "- " in text or text.endswith("-")
-    found = _DEBIT.search(text) if may_have_one else None
+    found = _DEBIT.search(text) if ")" in text or _LAST_MINUS.search(text) else None
     return found[0].strip() if found else ""
 
 

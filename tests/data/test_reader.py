@@ -243,6 +243,13 @@ def test_a_scale_that_ends_in_a_word_is_a_category():
     assert (column.kind, column.doubt) == ("category", "")
 
 
+@pytest.mark.parametrize("gap", ["", "?", "NA", "nan", "null", "n/a"])
+def test_runs_of_gaps_keep_every_number_in_its_row(gap):
+    column = [gap, gap, gap, "1.5", gap, "-2e3", gap, gap, gap, gap]
+    table = read("x,y\n" + "".join(f"{cell},1\n" for cell in column))
+    assert [row[0] for row in cells(table)] == ["", "", "", "1.5", "", "-2000", "", "", "", ""]
+
+
 def test_infinity_is_a_gap_with_a_notice():
     table = read("x,y\n1,1\ninf,0\n1e999,0\n")
     assert table.columns[0].missing == 2
