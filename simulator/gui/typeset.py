@@ -18,7 +18,7 @@ _EFFORT = 6000  # for one text's formulas, of which the longest lesson's need a 
 _LARGEST = 60  # a side of a formula, in sizes of its type
 _MACRO = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")
 _LONG_LENGTH = re.compile(r"(?<![.\d#a-fA-F])\d{3}|\d[eE][+\d]")
-_MATHS = re.compile(r"(\$[^$]+\$)")
+_MATHS = re.compile(r"(\$[^$]+\$[.,]?)")  # with its stop, which could otherwise begin a line
 _one_at_a_time = threading.Lock()  # ziamath reads its font through one file position
 
 
@@ -79,11 +79,12 @@ def rich_text(paragraphs: list[tuple[str, str]], size: int, gap: float = 0.36) -
 
     def piece(text: str) -> str:
         nonlocal allowance
-        effort = _effort(text[1:-1]) if _MATHS.fullmatch(text) else None
+        tex = text.replace("$", "")
+        effort = _effort(tex) if _MATHS.fullmatch(text) else None
         if effort is None or effort > allowance:
             return escape(text)
         allowance -= effort
-        if (maths := _tried(text[1:-1], size)) is None:
+        if (maths := _tried(tex, size)) is None:
             return escape(text)
         formulas.append(maths)
         return f'<img src="formula:{len(formulas) - 1}" style="vertical-align: middle">'
