@@ -170,7 +170,8 @@ class Window(QMainWindow):
         self.stage.set_scene()
         if unknown := [key for key in scene.views or () if key not in VIEWS]:
             self.lab.say(f"This step asks for '{unknown[0][:40]}', which is not a view.")
-        self.lab.look(**vars(scenes.focus_for(scene)))
+        # The pruning view turns saliency on when it appears, and it may have been there all along.
+        self.lab.look(**vars(scenes.focus_for(scene)) | {"saliency": self.lab.focus.saliency})
         self._staged = self.lab.focus
         return scene
 

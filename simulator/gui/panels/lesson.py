@@ -17,6 +17,7 @@ from simulator.gui.typeset import RichText
 from simulator.gui.widgets import STRETCH, Choice, Readout, column, explain, label, row, tool
 
 _SIZES, _SLIDE_SIZES = (theme.BODY + 1,), (19, 17, 15, 13)
+_ARROW = 22  # pixels across
 
 
 def turn_page(lab: Lab, direction: int) -> None:
@@ -48,17 +49,14 @@ class LessonPanel(Live):
         self.count = label("", "muted", theme.SMALL + 1 + 2 * is_slide)
         self.text = Prose("Lesson text")
         pages = self._pages = row(self.back, self.count, self.on, self.next, gap=2)
-        self._foot = row(STRETCH)
         if is_slide:
-            self._beside = row(STRETCH, pages)
             title = column(self.lesson, self.headline, gap=0)
-            self.setLayout(column(title, self.text, self._foot, self._beside, gap=10))
+            foot = column(self.variant, row(STRETCH, pages), gap=4)
+            self.setLayout(column(title, self.text, foot, gap=10))
         else:
-            self._beside = row(self.heading, self.lesson, pages)
-            self.setLayout(column(self._beside, self.text, self._foot, gap=2))
-        self._foot.insertWidget(0, self.variant)
-        self.variant.setMinimumWidth(1)
-        for words in (self.headline, self.lesson):
+            header = row(self.heading, self.lesson, self.variant, pages, gap=4)
+            self.setLayout(column(header, self.text, gap=2))
+        for words in (self.headline, self.lesson, self.variant):
             words.setMinimumWidth(1)  # or a long title would widen the window
         self.next.hide()
         self._place: Place | None = None
@@ -70,18 +68,14 @@ class LessonPanel(Live):
         self._fit()
 
     def _fit(self) -> None:
-        """The variants stand beside the page buttons, or on a line of their own if they must."""
-        title = (
-            0 if self._is_slide else self.heading.fontMetrics().size(0, self.heading.text).width()
-        )
-        spare = self.width() - title - self._pages.sizeHint().width() - theme.px(24)
-        spare -= 0 if self.variant.isHidden() else self.variant.sizeHint().width()
-        self.lesson.setVisible(self._is_slide or spare > self.lesson.sizeHint().width())
-        home = self._beside if spare >= 0 else self._foot
-        if home.indexOf(self.variant) < 0:
-            for line in (self._beside, self._foot):
-                line.removeWidget(self.variant)
-            home.insertWidget(2 if home is self._beside and not self._is_slide else 0, self.variant)
+        """The step's title comes first. Short of room, the list of variants is only its arrow."""
+        if self._is_slide:
+            return
+        title = self.heading.fontMetrics().horizontalAdvance(self.heading.text)
+        listed = 0 if self.variant.isHidden() else self.variant.sizeHint().width()
+        spare = self.width() - title - listed - self._pages.sizeHint().width() - theme.px(16)
+        self.variant.setFixedWidth(listed if spare >= 0 else theme.px(_ARROW))
+        self.lesson.setVisible(spare > self.lesson.sizeHint().width())
 
     def _choose(self, variant: str) -> None:
         assert self._place

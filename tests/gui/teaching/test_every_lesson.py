@@ -12,6 +12,7 @@ def check_step(user, lesson, number):
     assert (place.lesson, place.step, panel.heading.text) == (lesson, number, step.title)
     assert "Try:" in shown and not set("$*\\") & set(shown), where  # all of it is typeset
     assert set(place.scene.views or ()) <= set(user.window.stage.view_keys()), where
+    assert user.lab.focus.saliency == (lesson.id == "pruning"), where
     assert user.window.size().toTuple() == (1024, 768), where
     assert not [message.text for message in user.messages if message.alert], where
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QTextDocument
 from simulator.cli import main
 from simulator.errors import InputError
 from simulator.experiment.lessons import handout, limits
-from simulator.experiment.lessons.model import Lesson, Scene, Step
+from simulator.experiment.lessons.model import Lesson, Scene, Step, Variant
 from simulator.experiment.sources import Source
 from simulator.gui.panels.prose import typeset
 from tests.gui.test_files import drop
@@ -118,6 +118,14 @@ def test_a_damaged_lesson_gets_a_message_and_the_work_stays(lab_window, tmp_path
     (tmp_path / "view.toml").write_text(HEAD + STEP + 'views = ["netwrok"]')
     drop(user, tmp_path / "view.toml")
     assert "'netwrok', which is not a view" in banner.text.text() and banner.isVisible()
+
+
+def test_going_back_to_a_step_that_names_no_variant():
+    variants = [Variant(id=name, title=name) for name in "abc"]
+    steps = [Step(title="", text="", variant=name) for name in ("b", "", "c")]
+    lesson = Lesson(id="own", title="", topic="", summary="", variants=variants, steps=steps)
+    middle = handout.first_place(lesson).neighbour(1)
+    assert middle.neighbour(1).neighbour(-1) == middle and middle.variant == "b"
 
 
 def test_the_manuals_example_works(lab_window, tmp_path):
