@@ -98,6 +98,7 @@ class LessonPanel(Live):
         title = lesson.title if place.step is None else lesson.steps[place.step].title
         self.lesson.setText(lesson.title)
         self.heading.set(title)
+        explain(self.heading, "Step", title)  # a narrow panel cuts it short
         self.headline.setText(title)
         self.text.show_text(sizes)
         self.count.setText("" if place.step is None else f"{place.step + 1} of {len(lesson.steps)}")

@@ -12,7 +12,7 @@ def words_in(gallery):
 
 
 def test_browsing_searching_and_choosing(lab_window):
-    user = lab_window(size=(1024, 768))
+    user = lab_window("pruning", size=(1024, 768))
     user.click("Lessons")
     gallery = showing(user, Gallery)
     assert [tile.lesson for tile in gallery.shown] == list(all_lessons())
@@ -31,7 +31,7 @@ def test_browsing_searching_and_choosing(lab_window):
     ]
     user.press("Down", "Right", "Return")
     return_to_window(user)
-    assert user.snapshot.place.lesson.id == "boolean"
+    assert user.snapshot.place.lesson.id == "boolean" and not user.lab.focus.saliency
 
     user.press("Ctrl+L")
     user.click(showing(user, Gallery).tiles["softmax"])
