@@ -78,8 +78,10 @@ class Source:
         place = _place(self.lesson or OPENING_LESSON, guided)
         given = changes.with_companions(given, place.scene.settings.get("rule", Settings.rule))
         if tables:
-            for_table = table_defaults(tables, given)
-            given = {"validation": for_table["validation"], **given}
+            chosen = place.scene.settings | given
+            is_heeded = tunes(chosen) or chosen.get("early_stopping") or chosen.get("stop_upturn")
+            share = table_defaults(tables, given)["validation"] if is_heeded or not self.test else 0
+            given = {"validation": share, **given}
         if guided:
             return _finished(opening(place, tables, **given))
         return Snapshot(stage(place.scene, tables, **given), place=place)

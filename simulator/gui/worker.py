@@ -122,7 +122,7 @@ class Worker(QThread):
                 self._fail(unexpected(error), stop=True)
 
     def _compile_what_is_needed(self) -> None:
-        """With its progress shown. The kernels for sequences and hints wait until they are wanted."""
+        """With progress shown. The kernels for sequences and hints wait until they are wanted."""
         moment = self._experiment.snapshot.moment
         goal = 1.0 if moment.structure.is_recurrent or moment.settings.hint else READY_TO_TRAIN
         if goal > self._warmed and not self._task:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from simulator.experiment.settings import SPECS
 from simulator.gui.focus import Frame
 from simulator.gui.lab import Lab
 from simulator.gui.panels.sidebar import Sidebar
@@ -37,13 +36,13 @@ class OfferedSettings(Sidebar):
         for key, field in self.fields.items():
             if not self.offers(key):
                 field.row.hide()
-        left = [SPECS[key] for key, field in self.fields.items() if not field.row.isHidden()]
-        for title, section in self.sections.items():
-            specs = [spec for spec in left if spec.group == title]
-            section.setVisible(bool(specs))
+        left = [field.row for field in self.fields.values() if not field.row.isHidden()]
+        for section in self.sections.values():
+            rows = [row for row in left if section.isAncestorOf(row)]
+            section.setVisible(bool(rows))
             if self._only is not None:  # the few that are left are all meant to be seen
                 section.more.hide()
-                if specs and drawn is None:
+                if rows and drawn is None:
                     section.heading.blockSignals(True)  # this is not the user's own folding
                     section.open(rare_too=True)
                     section.heading.blockSignals(False)

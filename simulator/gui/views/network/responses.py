@@ -96,7 +96,7 @@ def _by_layer(frame: Frame, out: Floats) -> np.ndarray:
 
 
 def weight_images(network: Network, grids: list[Grid]) -> list[tuple[QImage, float]]:
-    """Each with the weight that has the full colour, which is the largest in its layer."""
+    """Each with the weight that has the full colour: the largest in its layer. Pruned is grey."""
     entries, limits = network.structure.entries, dict[int, float]()
     weights = [np.where(g.cells >= 0, network.weights[entries[g.cells]], 0.0) for g in grids]
     for grid, values in zip(grids, weights, strict=True):
@@ -104,4 +104,10 @@ def weight_images(network: Network, grids: list[Grid]) -> list[tuple[QImage, flo
         largest = 0.0 if is_strip else float(np.abs(values).max())  # biases would dim the rest
         limits[grid.layer] = max(limits.get(grid.layer, 0.0), largest)
     scales = [limits[grid.layer] or 1.0 for grid in grids]
-    return [(theme.image(theme.signed(w / s)), s) for w, s in zip(weights, scales, strict=True)]
+    grey, images = QColor(theme.colours.faint).rgb(), []
+    for grid, values, scale in zip(grids, weights, scales, strict=True):
+        is_pruned = (grid.cells >= 0) & network.structure.pruned[entries[grid.cells]]
+        pixels = theme.signed(values / scale)
+        pixels[is_pruned] = grey
+        images.append((theme.image(pixels), scale))
+    return images

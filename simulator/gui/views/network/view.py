@@ -170,7 +170,9 @@ class NetworkView(View):
             if band := self.handling.band:
                 draw_band(painter, *band)
             elif self.handling.pointer and (lines := self.callout):
-                draw_callout(painter, lines, self.handling.pointer, QRectF(self.rect()))
+                # Beside the pointer it would hide the cone or the shared links that it is about.
+                at = footer.topLeft() if self.picture.layout.geometry else self.handling.pointer
+                draw_callout(painter, lines, at, QRectF(self.rect()))
 
     @property
     def callout(self) -> list[str]:
