@@ -45,7 +45,7 @@ def test_anything_done_during_training_leaves_no_fault_hang_or_thread(
             user.lab.go_to(place, then=user.window.files.start_afresh)
             user.settle()
             for _ in range(number, ACTIONS, len(lessons)):
-                faulthandler.dump_traceback_later(2 * PATIENCE, exit=True, file=sys.__stderr__)
+                faulthandler.dump_traceback_later(PATIENCE, exit=True, file=sys.__stderr__)
                 wanderer.keep_training()
                 during_training += user.lab.is_playing
                 wanderer.act()
