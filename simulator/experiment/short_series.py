@@ -34,7 +34,8 @@ def for_short_series(chosen: dict[str, Any], tables: Tables | None = None) -> di
     data = make_dataset(Settings(**{"data": TABLE, **given, "validation": 0.0}), tables)
     training = data.parts[TRAIN]
     is_tested = len(training.rows) < len(data.points)
-    if not (is_tested or "validation" in chosen) or len(training.rows) < 4 * len(data.axes):
+    is_short = 4 * len(data.axes) <= len(training.rows) <= _MOST_ROWS  # yet enough for a linear fit
+    if not (is_short and (is_tested or "validation" in chosen)):
         return {}
     noise = np.square(autoregression(data)[training.rows] - training.targets).mean()
     # A smooth series may be a trend, which bounded units cannot follow beyond what they have seen.

@@ -85,6 +85,7 @@ def tables_to_encode(folder):
         "40 columns: 9, 5, 4.5, 0.01 …": with_variances([9, 5, 4.5, *[0.01] * 37], 3000),
         "40 columns: 50, 9, 0.001 …": with_variances([50, 9, *[0.001] * 38], 3000),
         "40 columns: 50, 0.1, 0.001 …": with_variances([50, 0.1, *[0.001] * 38], 3000),
+        "80 columns: 50, 9, 0.00001 …": with_variances([50, 9, *[1e-5] * 78], 1000),
         "200 columns of noise": np.random.default_rng(0).normal(size=(300, 200)),
     }.items():
         yield name, *written(folder, values)

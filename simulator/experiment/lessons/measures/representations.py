@@ -9,6 +9,7 @@ from simulator.experiment.forecasting import autoregression
 from simulator.experiment.lessons.measures.registry import measure
 from simulator.experiment.lessons.trial import Trial
 from simulator.experiment.significance import sensitivities, weight_sizes
+from simulator.experiment.summary import rmse
 
 
 @measure
@@ -41,6 +42,12 @@ def examples_reproduced(trial: Trial) -> float:
     inputs, targets = moment.examples()
     misses = measures.respond(moment.network, inputs).out.T - targets
     return (np.abs(misses) < 0.5).all(axis=1).sum()
+
+
+@measure
+def error_over_variance(trial: Trial, variance: float) -> float:
+    """The mean squared test error, in the targets' own units, as a share of a given variance."""
+    return rmse(trial.trained().moment, TEST) ** 2 / variance
 
 
 @measure

@@ -45,7 +45,7 @@ def course_of(frame: Frame) -> Course:
 
 
 class AgainstPcaView(Chart):
-    key, title, slot = "against-pca", "Against PCA", Slot.CURVE
+    key, title, slot, leads = "against-pca", "Against PCA", Slot.CURVE, True
     interval = 0.08
     shown: Course
 

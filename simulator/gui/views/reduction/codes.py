@@ -24,7 +24,7 @@ from simulator.notation import fixed, significant
 
 _MOST = 16  # rows, inputs and code units
 _HEADINGS = ("Input", "Code", "Output")
-_CODE_WIDTH = 2.2  # a code's cells are so many times as wide as the others
+_CODE_WIDTH = 3  # a code's cells are so many times as wide as the others
 
 
 class Codes(NamedTuple):
@@ -68,7 +68,7 @@ class CodesView(Chart):
         gap, top, stretches = theme.px(12), theme.px(20), (1, _CODE_WIDTH, 1)
         spans = [values.shape[1] * s for values, s in zip(self.shown, stretches, strict=True)]
         unit = (self.plot.width() - 2 * gap) / sum(spans)
-        height = min((self.plot.height() - top) / len(self.shown.inputs), max(2 * unit, top))
+        height = min((self.plot.height() - top) / len(self.shown.inputs), max(3 * unit, top))
         width, left = unit * stretches[block], unit * sum(spans[:block]) + block * gap
         return QRectF(left + column * width, top + row * height, width, height)
 
@@ -81,7 +81,7 @@ class CodesView(Chart):
             heading = QRectF(first.left(), 0, last.right() - first.left(), first.top())
             write(painter, heading, _HEADINGS[block])
             painter.setFont(theme.font(theme.SMALL))
-            is_written = block == 1 and first.width() > text_width(["0.00"])
+            is_written = block == 1 and first.width() > text_width(["0.00"]) - theme.px(4)
             shades = values / max(np.abs(values).max(), 1)
             for (row, column), value in np.ndenumerate(values):
                 box = self.cell(block, row, column).adjusted(1, 1, -1, -1)

@@ -31,7 +31,7 @@ class Pairs(NamedTuple):
 def height_for(data: Dataset, size: QSizeF) -> int:
     """The share of a view that the pairs take."""
     wanted = 2 * _LARGEST_PICTURE if data.picture else len(data.axes) * (_LEAST_ROW + 5)
-    return int(min(theme.px(wanted + _LINE + 4), (0.3 if data.picture else 0.38) * size.height()))
+    return int(min(theme.px(wanted + _LINE + 4), (0.3 if data.picture else 0.42) * size.height()))
 
 
 def paint_pairs(painter: QPainter, size: QSizeF, data: Dataset, pairs: Pairs) -> None:

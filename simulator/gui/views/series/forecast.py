@@ -27,6 +27,7 @@ from simulator.notation import significant
 
 _SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 _STEP_WIDTH, _COLUMNS = 4, 400
+_FIELD, _MAPS = 4, 3
 
 
 class ForecastView(Chart):
@@ -42,6 +43,7 @@ class ForecastView(Chart):
         self.target = Choice("Column", lambda _: self.refresh()).narrow()
         super().__init__(lab, plot, self.target)
         self.whole = chip("Whole series", lambda _: self.refresh(), "Show all of it at once.")
+        self.share = chip("Share", self._share, "Use the same few weights all along the window.")
         self.taps = Canvas("The delay line")
         self.taps.setFixedHeight(theme.px(taps.HEIGHT))
         self.body.insertWidget(self.body.indexOf(plot) + 1, self.taps)
@@ -53,6 +55,7 @@ class ForecastView(Chart):
         self._free = plot.curve(colours.negative, 2, dashed=True)
         self._taps = plot.marks("o", 6, colours.card, colours.accent, 0.6)
         self._answer = plot.marks("d", 12, colours.card, colours.positive)
+        self._unshared: tuple[int, ...] = (8,)  # the hidden layers to go back to
         self._start: int | None = None
         self._pointed: int | None = None
         self._series: object = None
@@ -66,7 +69,16 @@ class ForecastView(Chart):
         return item
 
     def tools(self) -> list[QWidget]:
-        return [self.whole]
+        return [self.share, self.whole]
+
+    def _share(self, is_wanted: bool) -> None:
+        assert self.frame
+        settings = self.frame.moment.settings
+        if is_wanted:
+            self._unshared, field = settings.hidden, min(_FIELD, settings.window - 1)
+            self.lab.change(layers=(f"shared 1x{field} maps {_MAPS} tied",))
+        else:
+            self.lab.change(layers=(), hidden=self._unshared)
 
     def job(self, frame: Frame) -> Job:
         data = frame.moment.data
@@ -81,6 +93,10 @@ class ForecastView(Chart):
 
     def display(self, frame: Frame) -> None:
         shown, box, colours = self.shown, self.shown.box, theme.colours
+        settings, encoding = frame.moment.settings, _origin(frame).encoding
+        is_one_line = len(encoding.inputs) == 1 and encoding.window > 2 and not settings.loops
+        self.share.setVisible(is_one_line)
+        self.share.setChecked(bool(settings.layers))
         self._label_axes(_origin(frame))
         self.plot.show_box(box)
         for curve, values in ((self._truth, shown.truth), (self._one_step, shown.one_step)):
