@@ -25,7 +25,7 @@ _VALIDATION_ROWS = 25  # sought, while that is between a tenth and a fifth of th
 _BATCH = 32
 _PATIENCE_UPDATES = 800
 _MOST_UPDATES = 100_000
-_NEWTON_WORK, _NEWTON_WEIGHTS = 3e9, 1000  # an epoch's multiplications, and the Hessian's side
+_NEWTON_WORK, _NEWTON_WEIGHTS = 2e8, 1000  # an epoch's multiplications, and the Hessian's side
 
 
 class _Shape(NamedTuple):
@@ -103,7 +103,8 @@ def _for_encoding(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
     weights = sum((n + 1) * m for n, m in pairwise((shape.inputs, *hidden, shape.inputs)))
     affordable = shape.rows * shape.inputs * weights**2 <= _NEWTON_WORK
     if affordable and "rate" not in chosen and weights <= _NEWTON_WEIGHTS:
-        return network | {"validation": 0.0, "rule": "newton"}
+        # Close eigenvalues make a saddle, which takes hundreds of epochs to leave.
+        return network | {"validation": 0.0, "rule": "newton", "patience": 500, "stop_epoch": 3000}
     adam = {"batch": 0, "rate": 0.02, "patience": 1000, "stop_epoch": 20_000}
     return network | {"validation": 0.0} | adam
 

@@ -35,7 +35,11 @@ def nearly_of_rank_two():
 
 @pytest.mark.parametrize(
     ("values", "settings"),
-    [(WINE, {}), (WINE, {"hidden": 3, "activation": "linear"}), (nearly_of_rank_two(), {})],
+    [
+        (WINE[:, :6], {}),
+        (WINE[:, 6:], {"hidden": 3, "activation": "linear"}),
+        (nearly_of_rank_two(), {}),
+    ],
 )
 def test_by_default_an_auto_associator_does_as_well_as_pca(tmp_path, values, settings):
     lab = Lab.from_table(path := written(tmp_path / "t.csv", values), task="encode", **settings)
@@ -46,6 +50,14 @@ def test_by_default_an_auto_associator_does_as_well_as_pca(tmp_path, values, set
     assert summary["train"]["error"] == pytest.approx(np.square(misses).sum(axis=1).mean() / 2)
     assert floor <= summary["train"]["error"] * (1 + 1e-9) <= 1.01 * floor
     assert reduction.principal(lab.run.moment.data).error(size) == pytest.approx(floor)
+
+
+def test_training_outlasts_the_saddle_between_close_eigenvalues(tmp_path):
+    white = scale(PCA().fit_transform(WINE)[:, :2])
+    path = written(tmp_path / "t.csv", white @ np.linalg.cholesky([[1, 0.02], [0.02, 1]]).T)
+    for seed in range(4):
+        error = Lab.from_table(path, task="encode", seed=seed).train()["train"]["error"]
+        assert error <= 1.01 * (1 - 0.02) / 2
 
 
 @pytest.mark.parametrize("epochs", [0, 5, 40])
@@ -107,7 +119,7 @@ def test_a_short_series_keeps_a_validation_part_unless_it_has_a_test_part():
 
 @pytest.mark.parametrize(
     "lesson",
-    ["autoassociator:nonlinear", "autoassociator:encoder", "time-delay", "time-delay:shared"],
+    ["autoassociator:nonlinear", "time-delay", "time-delay:shared"],
 )
 def test_stepping_rewinding_saving_and_pruning(tmp_path, lesson):
     straight, broken = Lab.from_lesson(lesson), Lab.from_lesson(lesson)

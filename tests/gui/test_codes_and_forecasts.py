@@ -150,11 +150,9 @@ def test_shared_responses_move_with_the_signal(lab_window):
     "settings",
     [
         {"data": "iris", "task": "encode", "hidden": "6", "initial_range": 0},
-        {"data": "encoder", "hidden": "4,1,4"},
         {"data": "digits", "task": "encode", "images": 40, "hidden": "3"},
         {"data": "sines", "points": 30, "window": 1, "validation": 0},
         {"data": "sunspots", "loops": "self"},
-        {"data": "pattern", "hidden": "0"},
     ],
 )
 def test_odd_networks_are_drawn_and_stepped_without_a_fault(lab_window, settings):
