@@ -50,8 +50,8 @@ def with_companions(values: dict[str, Any], present_rule: str) -> dict[str, Any]
     if "data" in values:
         values = {"loops": USUAL_LOOPS if values["data"] in LANGUAGES else (), **values}
     if values.get("layers"):
-        values = {"grow": NONE, **values}
-    elif "hidden" in values or values.get("grow", NONE) != NONE:
+        values = {"grow": NONE, "loops": (), **values}
+    elif "hidden" in values or values.get("loops") or values.get("grow", NONE) != NONE:
         values = {"layers": (), **values}
     old, new = RULES[present_rule], RULES[values.get("rule", present_rule)]
     return values if new.kernel == old.kernel else {"rate": new.rate, **values}

@@ -76,6 +76,17 @@ class Moment:
         so_far = inputs[: np.searchsorted(rows, row) + 1]
         return so_far[recurrence.starts_of(so_far)[-2] :]
 
+    def responses_to(self, rows: slice) -> measures.Response:
+        """Of the outputs to rows of the data. As when scored, each part is a run of its own."""
+        data = self.data
+        if not self.structure.is_recurrent:
+            return measures.respond(self.network, data.inputs_for(data.points[rows]))
+        both = np.zeros((2, len(data.outputs), len(data.points)))
+        for part in data.parts:
+            if count := np.searchsorted(part.rows, rows.stop):
+                both[:, :, part.rows[:count]] = measures.respond(self.network, part.inputs[:count])
+        return measures.Response(*both[:, :, rows])
+
     @property
     def has_validation(self) -> bool:
         return len(self.data.parts[VALIDATION].rows) > 0

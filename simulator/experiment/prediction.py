@@ -74,7 +74,9 @@ def forecast(moment: Moment, table: Table, count: int) -> Prediction:
         )
     if others := [coding.name for coding in encoding.inputs[len(encoding.targets) :]]:
         notices += (f"Not forecast, so held at the last value: {listed(others)}.",)
-    steps = running_free(moment, windows(held(values), encoding.window)[-1], count)
+    lines = windows(held(values), encoding.window)
+    earlier = lines[: table.rows * moment.data.adds_start].reshape(-1, encoding.width)
+    steps = running_free(moment, earlier, lines[-1], count)
     return _in_own_units(moment.data, steps.T, (*table.notices, *notices))
 
 

@@ -135,6 +135,8 @@ def _idle_settings(moment: Moment, given: dict[str, Any]) -> list[str]:
             notices.append(f"{SPECS[key].title} has no effect with the rule {settings.rule}.")
         elif key in COLUMN_SETTINGS and settings.data != TABLE:
             notices.append(f"{SPECS[key].title}: this has no effect without a table.")
+        elif key == "loops" and value and not settings.loops:
+            notices.append(f"{SPECS[key].title}: these need a series or sequences.")
         elif (key == "window" or value == FORECAST) and not is_series(moment.data):
             notices.append(f"{SPECS[key].title}: this has no effect without a series.")
     return notices

@@ -97,3 +97,21 @@ def test_pruning_rewinding_and_every_view_work_on_a_recurrent_network(lab_window
     user.run_to_pause()
     assert np.array_equal(user.moment.network.weights, end.network.weights)
     assert "data" not in [key for key, view in VIEWS.items() if view.applies(user.snapshot)]
+
+
+def test_a_forecast_with_loops_carries_its_state_into_the_free_run(lab_window):
+    user = lab_window(data="sunspots", window=2, hidden=3, loops="self,hidden", stop_epoch=5)
+    user.run_to_pause()
+    moment, view = user.moment, user.view("forecast")
+    seen, (rows, inputs, _) = view., moment.data.parts[-1]
+    scored = seen.axis.to_own(measures.respond(moment.network, inputs).out[0])
+    assert seen.one_step[-len(rows) :] == pytest.approx(scored)
+
+    points = moment.data.points[rows[:1]]
+    for _ in range(6):  # the whole sequence again for each step
+        answers = measures.respond(moment.network, moment.data.inputs_for(points)).out[0]
+        points = np.vstack([points, [points[-1, 1], answers[-1]]])
+    assert seen.free[:6] == pytest.approx(seen.axis.to_own(answers))
+    for key, kind in VIEWS.items():
+        if kind.applies(user.snapshot):
+            user.view(key)

@@ -57,6 +57,8 @@ class Settings(
             raise InputError(f"A network can have {MAX_HIDDEN_LAYERS} hidden layers at most.")
         if self.stack and self.grow != NONE:
             raise InputError("Growing builds layers of its own. Leave out `layers` or `grow`.")
+        if self.loops and self.stack:
+            raise InputError("Recurrent links need full layers. Leave out `layers` or `loops`.")
         if self.loops and self.grow not in (NONE, DNC):
             raise InputError("A cascade has no recurrent links. Grow by node creation (dnc).")
         if not self.activation:

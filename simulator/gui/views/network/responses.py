@@ -7,6 +7,8 @@ from PySide6.QtGui import QColor, QImage
 
 from simulator.arrays import Floats
 from simulator.data.dataset import TRAIN
+from simulator.data.reproduction import reproduces
+from simulator.data.series import is_series
 from simulator.engine import measures
 from simulator.engine.network import Network
 from simulator.gui import theme
@@ -54,7 +56,8 @@ def responses_of(frame: Frame, layout: Layout) -> Responses:
     drawing = drawing_of(frame)
     inputs = moment.leading_to(row) if drawing is None else data.inputs_for(drawing)
     example = measures.respond(moment.network, inputs, every).out[:, -1]
-    if len(data.axes) > _MOST_INPUTS or structure.is_recurrent or len(layout.tiles) == 0:
+    is_sliced = len(data.axes) <= (2 if is_series(data) or reproduces(data) else _MOST_INPUTS)
+    if not is_sliced or structure.is_recurrent or len(layout.tiles) == 0:
         tiles = (
             theme.image(_by_layer(frame, example)[layout.tiles, None])
             if len(layout.tiles)

@@ -8,7 +8,6 @@ from simulator.arrays import Floats
 from simulator.data.dataset import TEST, TRAIN, VALIDATION, Axis
 from simulator.data.delay_line import windows
 from simulator.data.series import Series, series_of
-from simulator.engine import measures
 from simulator.experiment.forecasting import autoregression, running_free
 from simulator.experiment.moment import Moment
 from simulator.experiment.plane import Box
@@ -61,11 +60,15 @@ def outlook_of(frame: Frame, asked: Asked) -> Outlook:
     now = now if asked.pointed is None else min(max(asked.pointed, window), total)
     steps, one_step = np.arange(low, min(high, total)), np.full(total, np.nan)
     rows = slice(*np.searchsorted(series.steps, (low, high)))
-    inputs = data.inputs_for(data.points[rows])
-    one_step[series.steps[rows]] = measures.respond(moment.network, inputs).out[target]
+    one_step[series.steps[rows]] = moment.responses_to(rows).out[target]
     count = min(max(high - start, 0), _FREE_STEPS) if start + _FREE_STEPS > low else 0
-    free = running_free(moment, lines[start], count, series.held[start:])[:, target]
-    answer = running_free(moment, lines[now], 1)[0, target]
+
+    def onward(step: int, count: int) -> Floats:
+        begun = max((first for first in splits.values() if first <= step), default=step)
+        earlier = data.points[slice(*np.searchsorted(series.steps, (begun, step)))]
+        return running_free(moment, earlier, lines[step], count, series.held[step:])[:, target]
+
+    free, answer = onward(start, count), onward(now, 1)[0]
     truth = axis.to_own(series.values[steps, target])
     heights = axis.to_own(series.held[steps, target])
     return Outlook(

@@ -25,7 +25,7 @@ _PARTS = ("training", "validation", "test")
 
 def example_columns(frame: Frame, lab: Lab) -> list[Column]:
     data, colours, decimals = frame.moment.data, theme.colours, frame.focus.decimals
-    net, out = measures.respond(frame.moment.network, data.inputs_for(data.points[:MOST_ROWS]))
+    net, out = frame.moment.responses_to(slice(MOST_ROWS))
     hidden, target_letter = frame.hides_result, frame.focus.notation.target
 
     def type_in(side: int, number: int, axis: Axis, row: int, text: str) -> None:
