@@ -41,7 +41,9 @@ def table_defaults(tables: Tables, given: Mapping[str, Any]) -> dict[str, Any]:
     chosen = {"task": "auto", **dict.fromkeys(COLUMN_SETTINGS, ()), "derived": (), **chosen}
     if "window" in given and "task" not in given:
         chosen["task"] = FORECAST
-    return _defaults(_shape(tables.table, chosen), for_short_series(chosen, tables) | chosen)
+    shape = _shape(tables.table, chosen)
+    suited = _for_regression(shape, chosen) | for_short_series(chosen, tables)
+    return _defaults(shape, suited | chosen)
 
 
 def data_set_defaults(data: Dataset, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,6 +90,17 @@ def _for_tuning(chosen: dict[str, Any]) -> dict[str, Any]:
     asked = chosen.keys() & {"rule", "rate", "momentum", "batch"}
     rule = {"choose_rule": False} if asked else {"rule": "sgd"}
     return {"hidden": (8,), "activation": ("tanh",), **rule, **asdict(Stops())}
+
+
+def _for_regression(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
+    """A number gains from a wider, slower and sparser network, which a class does not."""
+    regresses = not (shape.classifies or shape.encodes or chosen["task"] == FORECAST)
+    is_usual = not (chosen.keys() & {"rule", "momentum", "batch", "hidden"} or tunes(chosen))
+    if not (regresses and is_usual and shape.rows >= _FEWEST_TO_SPLIT):
+        return {}
+    sparse = {} if "decay" in chosen else {"l1": _rounded(_decay(shape) / 10)}
+    patience = _within(2 * _PATIENCE_UPDATES * _BATCH / shape.rows, 10, 300)
+    return {"hidden": (100,), "rate": 0.002, "patience": patience, **sparse}
 
 
 def _for_encoding(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
@@ -139,7 +152,7 @@ def _steps(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
     batch = _batch_size(shape, chosen)
     if kind.kernel == DESCENT:
         return {"rate": _rounded(_descent_rate(shape, chosen, batch)), "decay": 0.0}
-    decay = 0.0 if tiny or not chosen["hidden"] else _rounded(min(3 / shape.rows, 0.003))
+    decay = 0.0 if tiny or not chosen["hidden"] else _decay(shape)
     if kind.kernel != ADAM:
         return {"rate": kind.rate, "decay": decay}
     rate = kind.rate * (5 if tiny or not chosen["hidden"] else 1)
@@ -147,6 +160,10 @@ def _steps(shape: _Shape, chosen: dict[str, Any]) -> dict[str, Any]:
         "rate": _rounded(rate * math.sqrt(min(batch / min(_BATCH, shape.rows), 4))),
         "decay": decay,
     }
+
+
+def _decay(shape: _Shape) -> float:
+    return _rounded(min(3 / shape.rows, 0.003))
 
 
 def _descent_rate(shape: _Shape, chosen: dict[str, Any], batch: int) -> float:

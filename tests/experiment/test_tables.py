@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
+from sklearn.datasets import make_friedman1
 
 from simulator.data.dataset import TRAIN, VALIDATION
 from simulator.data.reader import read_table, table_from_text
 from simulator.data.table import Tables
 from simulator.engine.method import RULES
+from simulator.experiment.array_tables import table_from_arrays
 from simulator.experiment.pauses import Reason
 from simulator.experiment.run import Run
+from simulator.experiment.summary import summarise
 from simulator.experiment.tables import table_defaults
 from simulator.locations import RESOURCES
 
@@ -55,3 +58,12 @@ def test_the_defaults_replace_those_of_another_table():
     run = started(PENGUINS, target="species", ignore="body_mass_g")
     run.change(XOR, **table_defaults(XOR, {}))
     assert run.moment.data.input_names == ("a", "b")
+
+
+def test_regression_nears_the_noise_and_no_decay_means_no_penalty():
+    inputs, targets = make_friedman1(800, noise=1.0, random_state=0)
+    tables = Tables(*map(table_from_arrays, np.split(inputs, [600]), np.split(targets, [600])))
+    run = started(tables)
+    run.train()
+    assert summarise(run.moment)["test"]["rmse"] < 1.6  # a linear fit leaves 2.6
+    assert run.values["l1"] > 0 == started(tables, decay=0).values["l1"]
