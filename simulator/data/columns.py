@@ -78,7 +78,7 @@ def _plain_numbers(text: str) -> Floats | None:
     values = _from_json(cells)
     if values is None:
         for gap in _PLAIN_GAPS:
-            if gap[:1] in cells:  # twice, since neighbouring gaps share a comma
+            if gap[:1] in text:  # twice, since neighbouring gaps share a comma
                 cells = cells.replace(f",{gap},", ",null,").replace(f",{gap},", ",null,")
         values = _from_json(cells)
     return values

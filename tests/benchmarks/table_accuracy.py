@@ -3,6 +3,7 @@
 python tests/benchmarks/table_accuracy.py [SPLITS]
 
 Each split holds a random quarter of the rows out for testing. Times are CPU seconds on one thread.
+scikit-learn is run twice: on all the other rows, and without those that we keep for validation.
 """
 
 import sys
@@ -18,10 +19,11 @@ from threadpoolctl import threadpool_limits
 
 from simulator.data.dataset import TEST, TRAIN
 from simulator.data.reader import read_table
-from simulator.data.table import NUMBER
+from simulator.data.table import NUMBER, Tables
 from simulator.data.tabular import dataset_from_table
 from simulator.experiment import sources
 from simulator.experiment.summary import summarise
+from simulator.experiment.tables import table_defaults
 from simulator.locations import RESOURCES
 
 TABLES = Path(__file__).resolve().parents[3] / "shared" / "data" / "tables"
@@ -48,8 +50,8 @@ def ours(table, test, target, seed):
     return scores.get("rmse", scores["accuracy"])
 
 
-def scikit_learn(table, test, target, seed):
-    data = dataset_from_table(table, test=test, target=(target,), validation=0, seed=seed)
+def scikit_learn(table, test, target, seed, validation=0):
+    data = dataset_from_table(table, test=test, target=(target,), validation=validation, seed=seed)
     known, unseen = data.parts[TRAIN], data.parts[TEST]
     if data.classes:
         model = MLPClassifier(random_state=seed).fit(known.inputs, data.labels[known.rows])
@@ -57,6 +59,11 @@ def scikit_learn(table, test, target, seed):
     model = MLPRegressor(random_state=seed).fit(known.inputs, known.targets[:, 0])
     misses = model.predict(unseen.inputs) - unseen.targets[:, 0]
     return np.sqrt(np.mean(misses**2)) * data.outputs[0].scale
+
+
+def on_our_training_rows(table, test, target, seed):
+    share = table_defaults(Tables(table), {"target": target})["validation"]
+    return scikit_learn(table, test, target, seed, share)
 
 
 def measure(method, table, target, seed):
@@ -68,16 +75,19 @@ def measure(method, table, target, seed):
 
 def compare(name, table, target, splits):
     measure(ours, table, target, 0)  # loads the kernels
-    mine, theirs = (
+    mine, *peers = (
         np.array([measure(method, table, target, seed) for seed in range(splits)])
-        for method in (ours, scikit_learn)
+        for method in (ours, scikit_learn, on_our_training_rows)
     )
-    gaps = mine[:, 0] - theirs[:, 0]
-    print(
-        f"{name}: {mine[:, 0].mean():.4f} against {theirs[:, 0].mean():.4f},"
-        f" difference {gaps.mean():+.4f} ± {gaps.std(ddof=1) / splits**0.5:.4f} (standard error),"
-        f" in {mine[:, 1].sum() / theirs[:, 1].sum():.2f} of the time"
-    )
+    print(f"{name}: {mine[:, 0].mean():.4f}")
+    for rows, theirs in zip(("all rows", "our training rows"), peers, strict=True):
+        gaps = mine[:, 0] - theirs[:, 0]
+        print(
+            f"  against {theirs[:, 0].mean():.4f} on {rows}: difference {gaps.mean():+.4f}"
+            f" ± {gaps.std(ddof=1) / splits**0.5:.4f} (standard error),"
+            f" in {mine[:, 1].sum() / theirs[:, 1].sum():.2f} of the time",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
@@ -85,6 +95,6 @@ if __name__ == "__main__":
     threadpool_limits(1)
     for name, (path, target) in CASES.items():
         if path.exists():
-            compare(name, read_table(path), target, int(sys.argv[1]) if sys.argv[1:] else 30)
+            compare(name, read_table(path), target, int(sys.argv[1]) if sys.argv[1:] else 100)
         else:
             print(f"{name}: skipped, since {path} is absent")
