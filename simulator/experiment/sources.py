@@ -19,6 +19,7 @@ from simulator.experiment.moment import Moment
 from simulator.experiment.run import Run
 from simulator.experiment.settings import SPECS, Settings, Stops, read_values
 from simulator.experiment.settings.data import FORECAST, TABLE
+from simulator.experiment.settings.tuning import NONE
 from simulator.experiment.snapshot import Place, Snapshot
 from simulator.experiment.tables import (
     COLUMN_SETTINGS,
@@ -133,6 +134,8 @@ def _idle_settings(moment: Moment, given: dict[str, Any]) -> list[str]:
         of_other_rules = key not in rule.uses and any(key in r.uses for r in RULES.values())
         if of_other_rules and value:
             notices.append(f"{SPECS[key].title} has no effect with the rule {settings.rule}.")
+        elif key == "hidden" and settings.grow != NONE and value != moment.structure.hidden:
+            notices.append(f"{SPECS[key].title}: this has no effect, as growing finds its own.")
         elif key in COLUMN_SETTINGS and settings.data != TABLE:
             notices.append(f"{SPECS[key].title}: this has no effect without a table.")
         elif key == "loops" and value and not settings.loops:

@@ -18,8 +18,8 @@ from simulator.experiment import edits, setup
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings import MAX_HIDDEN_LAYERS
 from simulator.experiment.settings.tuning import CASCADE, DNC
-from simulator.experiment.tuning import phases
-from simulator.experiment.tuning.noise import classes_overlap
+from simulator.experiment.tuning import phases, recipes
+from simulator.experiment.tuning.noise import is_clear_cut
 from simulator.experiment.tuning.phases import Decision
 from simulator.experiment.tuning.state import Search, Tuning
 from simulator.notation import counted
@@ -45,6 +45,8 @@ def decide(moment: Moment, tuning: Tuning) -> Decision | None:
     if not phases.is_over(moment, tuning):
         return None
     search = _judged(moment, tuning)
+    if search.hard and tuning.grow == DNC and recipes.chooses_decay(moment.settings):
+        moment = recipes.with_decay(moment, recipes.DECAYS[-1])  # more would blur the detail
     tuning = replace(tuning, search=search)
     if reason := _reason_to_stop(moment, search):
         return _finish(moment, tuning, search.kept, reason)
@@ -66,21 +68,22 @@ def _judged(moment: Moment, tuning: Tuning) -> Search:
     network, search = phases.best_network(moment, tuning), tuning.search
     loss = phases.loss(moment, network)
     if search is None:
-        return Search(network, loss, hard=_is_guessing(moment, loss) and _is_clear_cut(moment))
+        return Search(network, loss, hard=_is_guessing(moment, loss) and _has_clear_classes(moment))
     if _solves_first(moment, search):
         network, loss = moment.network, phases.loss(moment, moment.network)
     elif loss >= (1 - WORTH_A_UNIT) ** (1 + search.misses / 2) * search.standard:
-        if not (_is_guessing(moment, search.standard) and _is_more_often_right(moment, search)):
+        is_promising = search.hard or _is_more_often_right(moment, search)
+        if not (is_promising and _is_guessing(moment, search.standard)):
             return replace(search, misses=search.misses + 1)
         network, loss = moment.network, phases.loss(moment, moment.network)
     return Search(network, loss, hard=search.hard)
 
 
-def _is_clear_cut(moment: Moment) -> bool:
+def _has_clear_classes(moment: Moment) -> bool:
     data, rows = moment.data, moment.data.parts[TRAIN].rows
     if not data.classes or moment.structure.is_recurrent:
         return False
-    return not classes_overlap(data.points[rows], data.labels[rows])
+    return is_clear_cut(data.points[rows], data.labels[rows])
 
 
 def _solves_first(moment: Moment, search: Search) -> bool:
@@ -94,12 +97,7 @@ def _solves_first(moment: Moment, search: Search) -> bool:
     if not search.hard or _is_solved(moment, search.kept):
         return False
     before, now = _accuracy(moment, search.kept), _accuracy(moment, moment.network)
-    chance = _chance(moment)
-    return (
-        before - 2 * _standard_error(moment, now)
-        <= now
-        > chance + 2 * _standard_error(moment, chance)
-    )
+    return now >= before - 2 * _standard_error(moment, now)
 
 
 def _is_guessing(moment: Moment, loss: float) -> bool:
@@ -152,7 +150,9 @@ def _reason_to_stop(moment: Moment, search: Search) -> str:
     # On a hard problem the gain on unseen examples comes in fits and starts, so it is given longer.
     if search.misses >= settings.tuning_patience * (3 if guessing or search.hard else 1):
         return f"{counted(search.misses, 'more unit')} did not help"
-    if sum(structure.hidden) >= settings.max_units:
+    if sum(structure.hidden) > settings.max_units:
+        return f"It already has more hidden units than max_units allows, {settings.max_units}"
+    if sum(structure.hidden) == settings.max_units:
         return f"The limit of {counted(settings.max_units, 'hidden unit')} is reached"
     if len(structure.entries) + len(structure.ids) > room:
         return "There is no room for more weights"
@@ -161,7 +161,7 @@ def _reason_to_stop(moment: Moment, search: Search) -> str:
 
 def _finish(moment: Moment, tuning: Tuning, kept: Network, reason: str) -> Decision:
     units = counted(sum(kept.structure.hidden), "hidden unit")
-    verb = "Grown to" if kept.structure.sizes == moment.structure.sizes else "Back to the best,"
+    verb = "It ends with" if kept.structure.sizes == moment.structure.sizes else "Back to the best,"
     is_stuck = moment.has_validation and _is_guessing(moment, phases.loss(moment, kept))
     is_stuck = is_stuck and not _is_solved(moment, kept)
     advice = " To fit every example, set the validation share to 0." * is_stuck

@@ -141,7 +141,9 @@ def _cut(moment: Moment, tuning: Tuning, search: Search, undoing: bool = False) 
         return _finish(moment, tuning, search.kept, f"Any more and {measure} would suffer")
     smaller, tried = _smaller(moment, tuning, search)
     if not tried:
-        return _finish(moment, tuning, search.kept, "Nothing more can go")
+        is_empty = search.kept.structure.is_bias[search.kept.structure.live_links].all()
+        unlearnt = "It had learnt nothing worth a weight, so try more hidden units"
+        return _finish(moment, tuning, search.kept, unlearnt if is_empty else "Nothing more can go")
     tuning = replace(tuning, search=replace(search, tried=tried))
     what = counted(len(tried), "unit" if search.units else "weight")
     verb = f"Undo; prune {what} instead" if undoing else f"Prune {what}"

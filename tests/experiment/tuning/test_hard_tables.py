@@ -5,7 +5,7 @@ import pytest
 
 from simulator.data.dataset import TRAIN
 from simulator.data.truth_tables import is_truth_table
-from simulator.experiment.tuning.noise import classes_overlap
+from simulator.experiment.tuning.noise import is_clear_cut
 from tests.benchmarks.tuning import HARD_TABLES, opened_table
 
 
@@ -31,8 +31,20 @@ def test_flipped_labels_are_told_from_detail_and_are_not_learnt_by_heart(seed):
     random = np.random.default_rng(seed)
     points = random.uniform(-2, 2, (400, 2))
     flipped = ((points.prod(axis=1) > 0) ^ (random.random(400) < 0.15)).astype(int)
-    assert classes_overlap(points, flipped)
-    assert not classes_overlap(points, np.floor(points).sum(axis=1).astype(int) % 2)
+    assert not is_clear_cut(points, flipped)
+    assert not is_clear_cut(points, random.integers(2, size=400))
+    assert is_clear_cut(points, np.floor(points).sum(axis=1).astype(int) % 2)
     run = opened_table(points, flipped, grow="cascade")
     run.train()
     assert run.moment.score(TRAIN).accuracy < 0.97
+
+
+def test_node_creation_keeps_what_it_learns_of_the_spirals():
+    run = opened_table(*HARD_TABLES["Two spirals"](), grow="dnc")
+    run.train()
+    assert run.moment.score(TRAIN).accuracy > 0.9
+
+
+def test_pruning_everything_away_says_that_nothing_was_learnt():
+    run = opened_table(*HARD_TABLES["6-bit parity"](), prune="obd", hidden=0)
+    assert "learnt nothing" in run.train().message
