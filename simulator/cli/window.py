@@ -23,7 +23,7 @@ def run(options: Namespace) -> int:
 
 
 def _opened(options: Namespace) -> "Snapshot":
-    """`--epochs` becomes the one condition on which training pauses."""
+    """`--epochs` becomes the condition on which training pauses, beside any given with `--set`."""
     from simulator.cli import work
     from simulator.experiment.settings import Stops
 
@@ -31,5 +31,6 @@ def _opened(options: Namespace) -> "Snapshot":
     if not epochs:
         return snapshot
     limited = copy(snapshot.run)
-    limited.stops = Stops(stop_epoch=snapshot.moment.clock.epoch + epochs)
+    typed = {key: getattr(limited.stops, key) for key in work.typed_stops(options)}
+    limited.stops = replace(Stops(**typed), stop_epoch=snapshot.moment.clock.epoch + epochs)
     return replace(snapshot, run=limited)

@@ -13,8 +13,9 @@ from simulator.errors import InputError
 from simulator.experiment import sources
 from simulator.experiment.pauses import Pause
 from simulator.experiment.run import Run
-from simulator.experiment.settings import read_values
+from simulator.experiment.settings import SPECS, read_values
 from simulator.experiment.settings.data import DATA_SETS
+from simulator.experiment.settings.declare import Effect
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.tables import tunes
 from simulator.notation import significant
@@ -46,8 +47,15 @@ def train(run: Run, options: Namespace) -> Pause:
         moment = run.moment
         return f"Epoch {moment.clock.epoch:,}: lowest error {significant(moment.record.error)}"
 
+    epochs = epochs_to_run(options)
+    if epochs and (idle := typed_stops(options)):
+        console.say(f"--epochs runs exactly that many, so {', '.join(idle)} has no effect.")
     with console.progress(status):
-        return run.train(epochs_to_run(options))
+        return run.train(epochs)
+
+
+def typed_stops(options: Namespace) -> list[str]:
+    return [key for key in _typed(options) if SPECS[key].effect is Effect.PAUSE]
 
 
 def require_writable(path: Path, options: Namespace) -> None:

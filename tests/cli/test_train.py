@@ -128,3 +128,9 @@ def test_bad_input_is_refused_with_its_cause(lab, line, message):
     result = lab(line)
     assert (result.code, result.out) == (2, "")
     assert message in result.err
+
+
+def test_options_that_another_overrules_get_a_notice(lab):
+    assert "growing finds its own" in lab("train --data xor.csv --grow cascade --hidden 4").err
+    exact = lab("train --data xor.csv --epochs 9 --set stop_error=100 --json")
+    assert exact.json["epochs"] == 9 and "stop_error has no effect" in exact.err

@@ -253,3 +253,14 @@ def test_a_factors_card_holds_its_formula_above_its_value(lab_window):
         if piece.factor:
             assert box.top() <= baseline - piece.maths.ascent
             assert baseline + piece.maths.descent <= box.bottom() - value_height
+
+
+def test_a_scaled_example_says_how_it_was_scaled(lab_window):
+    user = lab_window(data="sine")
+    user.press("1", "Right")
+    text, data = user.view("step").board.text.replace("−", "-"), user.moment.data
+    x, offset, scale = re.search(
+        r"= (\S+)\n.*\(x - \(?([-.\d]+)\)?\) / ([.\d]+\d)", text, re.S
+    ).groups()
+    plotted = data.axes[0].to_own(data.points[user.snapshot.cursor.trace.rows[0], 0])
+    assert (plotted - float(offset)) / float(scale) == pytest.approx(float(x), abs=1e-4)

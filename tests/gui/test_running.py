@@ -94,6 +94,7 @@ def test_divergence_pauses_says_why_and_carries_on_at_a_lower_rate(lab_window):
     user.click("A tenth of the rate")
     user.run_to_pause()
     assert user.moment.clock.epoch == 5 and user.moment.score(0).error < 0.05
+    assert user.view("errors").curves.box.top < 10 * user.snapshot.run.timeline.history[0, 2]
 
 
 def test_looking_at_every_view_changes_nothing(lab_window):

@@ -110,3 +110,11 @@ def test_twenty_cascade_units_stay_apart_on_a_small_screen(lab_window):
     layout = user.view("network").picture.layout
     assert len(layout.structure.hidden) == 20 and layout.sizes[3:].min() >= 15
     assert all(layout.link_at(*at) == link for link, at in enumerate(layout.line_controls[:, 0]))
+
+
+def test_saliency_stays_on_the_graph_from_one_step_of_the_lesson_to_the_next(lab_window):
+    user = lab_window("pruning")
+    assert user.lab.focus.saliency
+    user.press("PgDown")
+    user.settle()
+    assert user.snapshot.place.step == 1 and user.lab.focus.saliency

@@ -172,6 +172,9 @@ class ViewStudio(Studio):
             if any(bar.maximum() for bar in bars):
                 self._resize(more)
                 yield from self._settle()
+        for table in (area for area in self._areas() if isinstance(area, QTableView)):
+            table.setMaximumSize(table.size() - table.viewport().size() + _whole_cells(table))
+        yield from self._settle()
         for bar, value, was_at_end in places:
             bar.setValue(bar.maximum() if was_at_end else value)
         if self.view.frame is None:
@@ -224,15 +227,18 @@ def studio_for(subject: Subject, view: str) -> Studio:
 
 
 def _cells_to_show(table: QTableView) -> QSize:
-    """All of them, or else those that are in sight and whole: half a number would mislead."""
-    across, down = table.horizontalHeader(), table.verticalHeader()
-    whole, room = QSize(across.length(), down.length()), table.viewport().size()
-    if whole == whole.boundedTo(_LARGEST_TABLE):
-        return whole
+    whole = QSize(table.horizontalHeader().length(), table.verticalHeader().length())
+    return (
+        whole if whole == whole.boundedTo(_LARGEST_TABLE) else whole.boundedTo(_whole_cells(table))
+    )
+
+
+def _whole_cells(table: QTableView) -> QSize:
+    """The room less any cells that it cuts: half a number would mislead."""
+    room = table.viewport().size()
     cut = table.columnAt(room.width())
     width = table.columnViewportPosition(cut) if cut > 0 else room.width()
-    height = room.height() - room.height() % down.defaultSectionSize()
-    return whole.boundedTo(QSize(width, height))
+    return QSize(width, room.height() - room.height() % table.verticalHeader().defaultSectionSize())
 
 
 def _nothing_in(kind: type[View]) -> InputError:

@@ -66,11 +66,13 @@ class Line:
         fill = theme.colours.card if hollow else colour
         self._marks = plot.marks(shape, 7, colour, fill, 1.5) if shape else None
 
-    def set(self, x: Floats, y: Floats, right: float = 0.0, phase: float = 0.5) -> None:
-        """Markers are evenly spaced up to `right`; `phase` staggers those of different lines."""
+    def set(
+        self, x: Floats, y: Floats, right: float = 0.0, phase: float = 0.5, left: float = 0.0
+    ) -> None:
+        """Markers are evenly spaced from `left` to `right`; `phase` staggers different lines'."""
         self._curve.setData(x, y)
         if self._marks is not None and (len(x) or len(self._marks.data)):
-            at = (np.arange(_MARKERS_ALONG) + phase) * right / _MARKERS_ALONG
+            at = left + (np.arange(_MARKERS_ALONG) + phase) * (right - left) / _MARKERS_ALONG
             at = at[(at >= x[0]) & (at <= x[-1])] if len(x) else at[:0]
             self._marks.setData(at, np.interp(at, x, y) if len(at) else at)
 

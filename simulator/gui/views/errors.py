@@ -17,6 +17,7 @@ from simulator.gui.focus import Frame
 from simulator.gui.lab import Lab
 from simulator.gui.live import Job
 from simulator.gui.views.base import Slot, View
+from simulator.gui.views.chart import error_name, set_log
 from simulator.gui.views.curves import Line, box_around, logarithm, thinned
 from simulator.gui.views.legend import Key, Legend
 from simulator.gui.views.plot import Plot
@@ -26,6 +27,7 @@ from simulator.notation import percent, significant
 Curve = tuple[Floats, Floats]
 _REACH = 9  # pixels within which the pointer is on a marker
 _MAX_MARKS = 60
+_BLOWN_UP = 1000  # times the first and the present error: a divergence, which may leave the plot
 _SOLID = Qt.PenStyle.SolidLine
 
 
@@ -46,9 +48,12 @@ def curves_of(frame: Frame, logarithmic: bool, accuracy: bool) -> Curves:
     cut = np.searchsorted(timeline.history[:, log.UPDATE], moment.update, side="right")
     rows = np.vstack([timeline.history[:cut], now])
     columns = [log.TRAIN_ERROR + accuracy, log.VALIDATION_ERROR + accuracy]
+    usual = np.nan_to_num(rows[[0, -1]][:, columns]).max() or np.inf
 
     def heights(values: Floats) -> Floats:
-        return 100 * values if accuracy else logarithm(values) if logarithmic else values
+        if accuracy:
+            return 100 * values
+        return logarithm(values) if logarithmic else np.minimum(values, _BLOWN_UP * usual)
 
     def curves(table: Floats) -> list[Curve]:
         pairs = (thinned(table[:, log.EPOCH], table[:, column]) for column in columns)
@@ -56,7 +61,10 @@ def curves_of(frame: Frame, logarithmic: bool, accuracy: bool) -> Curves:
 
     present = curves(rows)
     future = curves(np.vstack([now, timeline.history[cut:]])) if cut < len(timeline.history) else []
-    end = max(timeline.head.epochs, frame.snapshot.run.stops.stop_epoch if moment.update else 0, 1)
+    stops = frame.snapshot.run.stops
+    may_end_sooner = stops.stop_error or stops.stop_solved or stops.early_stopping
+    planned = stops.stop_epoch if moment.update and not may_end_sooner else 0
+    end = max(timeline.head.epochs, planned, 1)
     end = min(
         max([end, *(ghost.history[-1, log.EPOCH] for ghost in ghosts)]),
         max(8 * timeline.head.epochs, 1),
@@ -67,6 +75,8 @@ def curves_of(frame: Frame, logarithmic: bool, accuracy: bool) -> Curves:
         for curve in curves(ghost.history[ghost.history[:, log.EPOCH] <= 1.3 * end])
     ]
     box = box_around(end, [y for _, y in present + future], logarithmic and not accuracy)
+    if not (logarithmic or accuracy) and _BLOWN_UP * usual <= box.top:
+        box = box_around(end, [np.array([2 * usual])], logarithmic=False)
     record = moment.record
     marked = moment.has_validation and not accuracy and record.epoch < moment.clock.epoch
     best = np.array([[record.epoch], heights(np.array([record.error]))])[:, : int(marked)]
@@ -102,6 +112,7 @@ class ErrorsView(View):
         self._present = [Line(self.plot, colour, shape) for colour, shape in pair]
         self._trigger = Line(self.plot, colours.warning, width=3)
         self._best = self.plot.marks("d", 14, colours.card, colours.validation)
+        self._best_name = self.plot.caption("lowest", colours.validation)
         self._now = self.plot.marks("o", 7, colours.card, colours.accent)
         self._flagged: object = None
         self.plot.pointed.connect(self._point)
@@ -124,10 +135,8 @@ class ErrorsView(View):
         self.frame, self.curves, moment = frame, curves, frame.moment
         self.accuracy.setVisible(bool(moment.data.classes))
         self.log_scale.setEnabled(not accuracy)
-        error = "Cross-entropy" if moment.structure.cross_entropy else "½ squared error"
-        self.plot.up.name("Accuracy, %" if accuracy else error)
-        if self.plot.up.logMode != logarithmic:
-            self.plot.up.setLogMode(logarithmic)
+        self.plot.up.name("Accuracy, %" if accuracy else error_name(moment))
+        set_log(self.plot.up, logarithmic)
         self.plot.show_box(curves.box)
         groups = (
             (self._present, curves.present),
@@ -141,6 +150,9 @@ class ErrorsView(View):
                 ) else line.clear()
         self._trigger.set(*curves.trigger)
         self._best.setData(*curves.best)
+        self._best_name.setVisible(bool(len(curves.best[0])) and not frame.status.running)
+        for place in zip(*curves.best, strict=True):
+            self._best_name.setPos(*place)
         ends = [(x[-1], y[-1]) for x, y in curves.present if len(x)]
         self._now.setData(pos=np.array(ends).reshape(-1, 2))
         self._flag_edits(frame, curves.box)

@@ -78,7 +78,7 @@ def compact(number: float) -> str:
     for least, size, letter in ((1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
         if least <= abs(number) < 1e12:
             return significant(number / size, 5) + letter
-    if 0 < abs(number) < 0.001:  # 0.0001 would run into the axis's name
+    if 0 < abs(number) < 0.001 or abs(number) >= 1e12:  # 0.0001 would run into the axis's name
         digits, power = f"{number:.3e}".split("e")
         return f"{float(digits):g}e{int(power)}".replace("-", "−")
     return significant(number, 6)
@@ -149,6 +149,15 @@ class Plot(pg.PlotWidget):
         item = pg.ScatterPlotItem(
             symbol=shape, size=size * theme.scale, pen=pen(edge, width), brush=pg.mkBrush(fill)
         )
+        self.area.addItem(item, ignoreBounds=True)
+        return item
+
+    def caption(self, text: str, colour: Any) -> Any:
+        """It stands above the place that it is put at, and runs to the right."""
+        item = pg.TextItem(text, colour, anchor=(0.1, 1.3), fill=theme.colours.card)
+        item.textItem.document().setDocumentMargin(1)
+        item.setZValue(8)
+        item.setFont(theme.font(theme.SMALL))
         self.area.addItem(item, ignoreBounds=True)
         return item
 

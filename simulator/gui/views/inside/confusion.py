@@ -111,7 +111,13 @@ class ConfusionView(Chart):
         good, bad = (theme.washed(theme.series_colour(i), _STRENGTH) for i in (_RIGHT, _WRONG))
         score = f"{right:,} right ({percent(right / total)})"
         keys = [Key(score, good, "s", room=f"{total:,} right (00.0%)")]
-        self.legend.set([*keys, Key(f"{total - right:,} wrong", bad, "s")])
+        self.legend.set(
+            [
+                *keys,
+                Key(f"{total - right:,} wrong", bad, "s"),
+                Key(f"of {total:,} {_PARTS[shown.part].lower()} examples"),
+            ]
+        )
         self.examples.setVisible(self._cell is not None)
         if shown.lines != self.lines.stringList():
             self.lines.setStringList(shown.lines)

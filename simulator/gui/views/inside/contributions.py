@@ -19,6 +19,7 @@ from simulator.gui.lab import Lab
 from simulator.gui.live import Job
 from simulator.gui.views.base import Slot
 from simulator.gui.views.chart import Chart, joined, nearest_line, round_range
+from simulator.gui.views.curves import Line
 from simulator.gui.views.inside.selection import names_in, selected_unit
 from simulator.gui.views.legend import Key
 from simulator.gui.views.plot import Plot
@@ -78,7 +79,9 @@ class ContributionsView(Chart):
         colours = theme.colours
         self._examples = plot.marks("o", 5, colours.card, colours.faint, 0.5)
         self._bias = plot.curve(colours.muted, 1, dashed=True)
-        self._units = [plot.curve(theme.series_colour(i), 1.5) for i in range(_MOST_COLOURED)]
+        self._units = [
+            Line(plot, theme.series_colour(i), theme.marker(i), 1.5) for i in range(_MOST_COLOURED)
+        ]
         self._crowd = plot.curve(theme.washed(colours.positive, 0.6), 1)
         self._lit = plot.curve(theme.washed(colours.accent, 0.35), 8)
         self._lit.setZValue(-1)
@@ -101,14 +104,24 @@ class ContributionsView(Chart):
         self._examples.setData(pos=examples)
         self._bias.setData(across[[0, -1]], np.full(2, parts.bias))
         coloured = drawn if len(drawn) <= _MOST_COLOURED else drawn[:0]
-        for number, curve in enumerate(self._units):
-            curve.setData(*joined(across, parts.terms[coloured[number : number + 1]]))
+        for number, line in enumerate(self._units):
+            if number < len(coloured):
+                phase = (number + 0.5) / len(coloured)
+                line.set(across, parts.terms[coloured[number]], box.right, phase, box.left)
+            else:
+                line.clear()
         self._crowd.setData(*joined(across, parts.terms[drawn[len(coloured) :]]))
         lit = parts.sources == selected_unit(frame, "source")
         self._lit.setData(*joined(across, parts.terms[lit]))
         self._sum.setData(across, parts.total)
         units = [
-            Key(names.out(parts.sources[i]).text, theme.series_colour(i), line=_SOLID)
+            Key(
+                names.out(parts.sources[i]).text,
+                theme.series_colour(i),
+                theme.marker(i),
+                True,
+                _SOLID,
+            )
             for i in coloured
         ] or [Key("Each unit", theme.washed(colours.positive, 0.6), line=_SOLID)]
         bias = Key("Bias", colours.muted, line=Qt.PenStyle.DashLine)

@@ -168,7 +168,8 @@ class SurfaceView(Chart):
         self._bottom.setData(pos=shown.bottom)
         self._now.setData(pos=shown.path[-1:])
         high = theme.washed(theme.series_colour(_SERIES), _STRENGTH)
-        low, top = (significant(end(shown.errors), 3) for end in (np.min, np.max))
+        ends = shown.errors.min(), shown.errors.max()
+        low, top = (significant(end, 3 if ends[1] > 1.02 * ends[0] else 8) for end in ends)
         self.legend.set(
             [
                 Key("Path", colours.text, "o", True, Qt.PenStyle.SolidLine),

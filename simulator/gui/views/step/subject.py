@@ -59,7 +59,7 @@ def _of_unit(sheet: Sheet, position: int) -> Working:
 def _of_step(sheet: Sheet, cursor: Cursor, check: bool) -> Working:
     step, structure, example = cursor.step, sheet.structure, sheet.title.capitalize()
     if step.phase is Phase.PICK:
-        return Working(example, unit_steps.given_lines(sheet))
+        return Working(example, unit_steps.given_lines(sheet), note=_scaling(sheet))
     if step.phase is Phase.ERROR:
         return Working(f"The error on {sheet.title}", [unit_steps.error_line(sheet)])
     if step.phase is Phase.APPLY:
@@ -101,6 +101,18 @@ def _of_step(sheet: Sheet, cursor: Cursor, check: bool) -> Working:
     title += f", {sheet.title}" * structure.is_recurrent
     point = unit_steps.operating_point(sheet, units[0]) if len(units) == 1 else None
     return Working(title, lines, operating=point, note=_more(len(units), _MOST_UNITS, "unit"))
+
+
+def _scaling(sheet: Sheet) -> str:
+    """Why the example's numbers are not those of the plot and the table."""
+    data = sheet.trace.before.data
+    scaled = [axis for axis in (*data.axes, *data.outputs) if (axis.offset, axis.scale) != (0, 1)]
+    sums = [
+        f"({axis.name} − {sheet.operand(axis.offset)}) / {sheet.bare(axis.scale)}"
+        for axis in scaled[:_MOST_UNITS]
+    ]
+    rest = ", …" if len(scaled) > len(sums) else "."
+    return f"The network sees scaled numbers: {', '.join(sums)}{rest}" * bool(sums)
 
 
 def _applied(sheet: Sheet, cursor: Cursor) -> Working:

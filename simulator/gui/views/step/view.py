@@ -39,7 +39,9 @@ class StepView(View):
         self.board.pointed.connect(
             lambda factor: lab.look(lit=factor.lit if factor else frozenset())
         )
-        self.curve.hide()
+        for widget in (self.curve, self.check, self.follow, self.reveal):
+            widget.hide()
+        self.numbers.draw(lab.focus)  # the first working may be slow to come
 
     def resizeEvent(self, event: object) -> None:
         self.curve.setFixedWidth(max(theme.px(104), min(self.width() // 7, theme.px(200))))

@@ -7,11 +7,18 @@ from simulator.engine.kernels import rules
 from simulator.engine.method import NEWTON
 from simulator.gui.focus import Part
 from simulator.gui.views.step import unit_steps
-from simulator.gui.views.step.working import Factor, Line, Sheet, Working, partial, summed
+from simulator.gui.views.step.working import (
+    MOST_TERMS,
+    Factor,
+    Line,
+    Sheet,
+    Working,
+    partial,
+    summed,
+)
 from simulator.notation import significant
 
 _EPSILON = 1e-5
-_SHOWN_EXAMPLES = 3
 
 
 def weight_working(sheet: Sheet, link: int, check: bool) -> Working:
@@ -105,8 +112,7 @@ def _gradient_lines(sheet: Sheet, link: int) -> list[Line]:
         )
     if (count := len(trace.rows)) > 1:
         each = (
-            sheet.operand(trace.example(n).gradient[entry])
-            for n in range(min(count, _SHOWN_EXAMPLES))
+            sheet.operand(trace.example(n).gradient[entry]) for n in range(min(count, MOST_TERMS))
         )
         over = "t" if structure.is_recurrent else "n"  # the copies of a weight in time are tied
         mean = ("", "") if trace.share == 1 else (r"\frac{1}{N}", f"1/{count} × ")

@@ -17,6 +17,7 @@ from simulator.experiment.tuning import cuts, procedures, readings
 from simulator.gui import theme
 from simulator.gui.focus import Frame, Part
 from simulator.gui.lab import Lab
+from simulator.gui.views.chart import error_name
 from simulator.gui.views.curves import box_around
 from simulator.gui.views.legend import Key, Legend
 from simulator.gui.views.plot import Plot
@@ -171,7 +172,7 @@ class PruningPage(QWidget):
         errors = [curve.train_error, curve.validation_error]
         box = box_around(1, errors, logarithmic=False)
         self.plot.show_box(Box(-0.02 * most, 1.02 * most, box.bottom, box.top))
-        self.plot.up.name("Cross-entropy" if moment.structure.cross_entropy else "½ squared error")
+        self.plot.up.name(error_name(moment))
         for (line, marks), values in zip(self._curves, errors, strict=True):
             line.setData(curve.weights, values)
             marks.setData(curve.weights[~np.isnan(values)], values[~np.isnan(values)])

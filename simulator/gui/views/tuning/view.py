@@ -40,6 +40,7 @@ class TuningView(View):
         )
         self._grows: bool | None = None
         self._under_way: bool | None = None
+        self._place: object = None
 
     def tools(self) -> list[QWidget]:
         return [self.colours, self.grow, self.prune]
@@ -54,8 +55,9 @@ class TuningView(View):
         self.lab.look(saliency=False)
 
     def job(self, frame: Frame) -> Job | None:
-        if self._under_way != (grows := _is_about_growing(frame.moment)):
-            self._under_way = grows
+        grows, place = _is_about_growing(frame.moment), frame.snapshot.place
+        if self._under_way != grows or self._place is not place:  # a lesson's step resets the focus
+            self._under_way, self._place = grows, place
             # Someone who has just switched growing off is still on its page.
             self._turn_to(
                 grows or (self.growing.isVisible() and frame.moment.settings.prune == NONE)
