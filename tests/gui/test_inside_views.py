@@ -105,6 +105,7 @@ def test_contributions_add_up_to_the_fitted_curve_and_select_their_unit(lab_wind
     user = lab_window(trained(50, data="sine", hidden="3"))
     view, data, matrices = user.view("contributions"), user.moment.data, layers(user.moment)
     across, parts, *_ = view.shown
+    assert len({key.shape for key in view.legend.keys[2:]}) == 3  # told apart without colour
     codes, net = forward(matrices, data.axes[0].from_own(across)[:, None])
     assert parts.terms == pytest.approx(data.outputs[0].scale * (codes * matrices[1][0, 1:]).T)
     user.click(view.plot.viewport(), user.on_plot(view.plot, across[5], parts.terms[1, 5]))

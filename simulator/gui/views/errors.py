@@ -112,7 +112,7 @@ class ErrorsView(View):
         self._present = [Line(self.plot, colour, shape) for colour, shape in pair]
         self._trigger = Line(self.plot, colours.warning, width=3)
         self._best = self.plot.marks("d", 14, colours.card, colours.validation)
-        self._best_name = self.plot.caption("lowest", colours.validation)
+        self._best_name = self.plot.caption("lowest", colours.text)
         self._now = self.plot.marks("o", 7, colours.card, colours.accent)
         self._flagged: object = None
         self.plot.pointed.connect(self._point)

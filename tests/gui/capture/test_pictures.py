@@ -154,3 +154,14 @@ def test_it_needs_no_display_and_leaves_the_users_files_alone(tmp_path, home):
     assert preferences.read_text() == "[General]\ntheme=dark\n"
     with Image.open(tmp_path / "a.png") as image:
         assert image.size == (1920, 1080) and pixels(image).mean() > 200
+
+
+def test_a_picture_of_a_wide_table_has_no_cut_column(export):
+    line = "--lesson softmax --epochs 1 --view examples --size 800x500"
+    texts = texts_in(export("examples.svg", line))
+    assert [text for text in texts if "Output for" in text] == ["Output for Adelie"]
+
+
+def test_a_picture_of_a_confusion_matrix_names_its_examples(export):
+    texts = texts_in(export("confusion.svg", "--data moons --view confusion"))
+    assert "of 90 validation examples" in texts
