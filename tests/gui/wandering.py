@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMenu,
+    QMessageBox,
     QPlainTextEdit,
     QWidget,
 )
@@ -41,9 +42,10 @@ class Wanderer:
         self._names = count()
         (folder / "iris.csv").write_bytes((RESOURCES / "datasets" / "iris.csv").read_bytes())
         (folder / "damaged.plab").write_bytes(b"PK not an experiment")
-        # A button's menu runs an event loop of its own, so only a timer can answer it.
+        # A button's menu and a file dialog's question block, so only a timer can answer them.
         self._timer = QTimer(self.window, interval=5)
         self._timer.timeout.connect(self._answer_menu)
+        self._timer.timeout.connect(self._answer_question)
         self._timer.start()
 
     def act(self):
@@ -121,6 +123,12 @@ class Wanderer:
         field = dialog.findChild(QLineEdit)
         field.setText(str(path))
         QTest.keyClick(field, Key.Key_Return)
+
+    def _answer_question(self):
+        box = QApplication.activeModalWidget()
+        if isinstance(box, QMessageBox) and isinstance(box.parent(), QFileDialog):
+            print("The file dialog asked:", box.text(), "after", self.trail[-1])
+            box.reject()
 
     def _answer_menu(self):
         popup = QApplication.activePopupWidget()
