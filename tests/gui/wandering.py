@@ -120,6 +120,8 @@ class Wanderer:
         else:
             path = self.random.choice(sorted(self.folder.glob("[!.]*")))
         self._note(dialog.windowTitle(), path.name)
+        for listing in dialog.findChildren(QAbstractItemView):
+            listing.clearSelection()  # a selected file would win over the typed name
         field = dialog.findChild(QLineEdit)
         field.setText(str(path))
         QTest.keyClick(field, Key.Key_Return)
