@@ -103,7 +103,7 @@ def test_a_forecast_with_loops_carries_its_state_into_the_free_run(lab_window):
     user = lab_window(data="sunspots", window=2, hidden=3, loops="self,hidden", stop_epoch=5)
     user.run_to_pause()
     moment, view = user.moment, user.view("forecast")
-    seen, (rows, inputs, _) = view., moment.data.parts[-1]
+    seen, (rows, inputs, _) = view.shown, moment.data.parts[-1]
     scored = seen.axis.to_own(measures.respond(moment.network, inputs).out[0])
     assert seen.one_step[-len(rows) :] == pytest.approx(scored)
 
