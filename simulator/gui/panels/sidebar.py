@@ -1,6 +1,7 @@
 """The settings, in sections. Only those that apply are shown, and rare ones fold away."""
 
 from functools import partial
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -31,6 +32,7 @@ from simulator.gui.widgets import (
 )
 
 WIDTH = 254
+_NOTICE_LENGTH = 140  # characters; more would push the settings off a small screen
 SECTIONS = ("Data", "Network", HINTS, "Training", "Pause when", "Tuning")
 _OPEN = ("Data", "Network", HINTS, "Training")
 _FIELD = 88  # the width of a control beside its label
@@ -158,5 +160,7 @@ class Sidebar(Live):
             thumbnail.setVisible(moment.data.picture is None)
         self.stack.draw(moment)
         self.picker.show_value(values["data"])
-        self.notices.setText("\n".join(moment.data.notices))
+        notices = "\n".join(moment.data.notices)
+        self.notices.setText(shorten(notices, _NOTICE_LENGTH, placeholder=" … (point to read all)"))
+        explain(self.notices, "Notices", notices)
         self.notices.setVisible(bool(moment.data.notices))
