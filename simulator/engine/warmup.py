@@ -15,7 +15,7 @@ from simulator.engine.learner import Learner, train, working_memory
 from simulator.engine.method import Method
 from simulator.engine.recurrence import with_loops
 
-READY_TO_TRAIN = 0.4  # the progress at which a network can be trained and drawn
+READY_TO_TRAIN = 0.44  # the progress at which a network can be trained, stepped and drawn
 
 
 def warm_up() -> Iterator[float]:
@@ -32,9 +32,9 @@ def warm_up() -> Iterator[float]:
     passes.apply_rule(method.for_kernel(network.structure), memory, *np.zeros((2, 2)))
     yield 0.26
     train(learner, method, example, example, 1)
-    yield READY_TO_TRAIN
+    yield 0.4
     measures.backpropagate(network, example)
-    yield 0.44
+    yield READY_TO_TRAIN
     measures.gauss_newton(network, example.inputs)
     yield 0.48
     train(learner, method, Hinted(*example, example.inputs, 1.0), example, 1)
