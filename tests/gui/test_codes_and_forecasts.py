@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
@@ -167,3 +167,13 @@ def test_odd_networks_are_drawn_and_stepped_without_a_fault(lab_window, settings
         user.drag(surface, centre, centre + QPointF(15, 5))
         assert view.frame is user.lab.frame and not view.grab().isNull()
     assert not [message for message in user.messages if message.alert]
+
+
+def test_the_graph_draws_rebuilt_digits_as_an_image_and_keeps_captions_clear(lab_window):
+    user = lab_window("autoassociator:digits", size=(1024, 768))
+    layout = user.view("network").picture.layout
+    assert np.array_equal(layout.packs[-1].cells, layout.structure.layer(4).reshape(16, 16))
+    captions = [QRectF(at.x() - 21, at.y(), 42, 28) for at in layout.caption_places]
+    boxes = captions + [grid.rect for grid in layout.packs + layout.matrices]
+    assert len(captions) == 4
+    assert all(sum(caption.intersects(box) for box in boxes) == 1 for caption in captions)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QLayout, QMenu, QToolButton, QWidget
 
@@ -95,15 +96,23 @@ class Headings:
         self._all: list[Heading] = []
 
     def place(self, moment: Moment, layout: Layout, pan: QPointF) -> None:
-        spacing = float(min(layout.columns[1:] - layout.columns[:-1]))
+        spacing = float(np.diff(layout.columns).mean())
         count = 0 if layout.is_ladder or spacing < theme.px(_LEAST) else len(layout.columns)
         self._all += [Heading(self._parent, self._lab, n) for n in range(len(self._all), count)]
         self.shown = self._all[:count]
         for heading in self._all[count:]:
             heading.hide()
+        # Each is over its column, unless a neighbour or the edge pushes it aside.
+        edge, placed = 0, []
         for heading, x in zip(self.shown, (layout.columns + pan.x()).tolist(), strict=False):
             maps = layout.geometry.maps.get(heading.layer) if layout.geometry else None
             heading.draw(moment, spacing >= theme.px(_FULL), maps)
-            left = min(max(x - heading.width() / 2, 0), self._parent.width() - heading.width())
-            heading.move(int(left), 0)
             heading.setVisible(0 <= x <= self._parent.width())
+            if not heading.isHidden():
+                left = max(int(x - heading.width() / 2), edge)
+                placed.append((heading, left))
+                edge = left + heading.width()
+        edge = self._parent.width()
+        for heading, left in reversed(placed):
+            edge = max(min(left, edge - heading.width()), 0)
+            heading.move(edge, 0)

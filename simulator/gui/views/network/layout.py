@@ -7,16 +7,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from simulator.arrays import Floats, Ints
 from simulator.engine.network import CONSTANT, Structure
 from simulator.experiment.images.maps import Geometry
 from simulator.gui import theme
 
-LARGEST_UNIT, LEAST_PITCH, CONSTANT_SIZE = 72, 15, 20  # pixels
+LARGEST_UNIT, LEAST_PITCH, CONSTANT_SIZE = 72, 12, 20  # pixels
 MOST_LINES = 320  # between two layers; more become a matrix
 _MATRIX_CELLS = 200  # along a side
+_CAPTION_WIDTH = 44  # pixels
+_LEGIBLE = 36  # pixels; one tall layer does not shrink the units of the others below this
 _ALONG = np.linspace(0, 1, 13)[None, :, None]
 
 
@@ -105,6 +107,22 @@ class Layout:
         layers = np.minimum.reduceat(gaps, np.append(0, self.structure.starts[:-1]))
         return layers[self.structure.layer_of + 1]
 
+    def _under(self, matrix: Grid) -> QPointF:
+        """The top of a matrix's caption: below whatever it would run into on either side."""
+        middle, half = matrix.rect.center().x(), theme.px(_CAPTION_WIDTH) / 2
+        reached = np.abs(self.centres[1:, 0] - middle) < half + self.sizes[1:] / 2
+        top = matrix.rect.bottom() + 3
+        for y, side in np.unique(
+            np.column_stack([self.centres[1:, 1], self.sizes[1:]])[reached], axis=0
+        ).tolist():
+            if y - side / 2 < top + theme.px(_CAPTION_WIDTH):
+                top = max(top, y + side / 2 + 3)
+        return QPointF(middle, top)
+
+    @cached_property
+    def caption_places(self) -> list[QPointF | None]:
+        return [self._under(grid) if grid.caption else None for grid in self.matrices]
+
     @cached_property
     def _samples(self) -> Floats:
         return along(self.line_controls, _ALONG)
@@ -138,11 +156,16 @@ def along(controls: Floats, share: Floats | float) -> Floats:
 
 
 def in_columns(
-    structure: Structure, area: QRectF, unit_share: float, packed: dict[int, float] | None = None
+    structure: Structure,
+    area: QRectF,
+    unit_share: float,
+    packed: dict[int, float] | None = None,
+    abreast: tuple[int, ...] = (),
 ) -> Layout:
     """A column for each layer, with the constants below. Units take `unit_share` of the width.
 
-    `packed` gives the widths of layers that are to be packed whatever their size.
+    `packed` gives the widths of layers that are to be packed whatever their size. `abreast`
+    gives each layer's number of maps over a delay line: packed, a map is a column.
     """
     packed = packed or {}
     count, units = len(structure.sizes), len(structure.ids)
@@ -151,20 +174,26 @@ def in_columns(
     is_packed = np.array(structure.sizes) * theme.px(LEAST_PITCH) > height
     is_packed[list(packed)] = True
     tallest = max(np.array(structure.sizes)[~is_packed], default=1)
-    side = min(theme.px(LARGEST_UNIT), 0.8 * height / tallest, unit_share * area.width() / count)
-    widths = np.where(is_packed, min(0.55 * area.width() / count, 0.5 * height), side)
+    largest = min(theme.px(LARGEST_UNIT), unit_share * area.width() / count)
+    side = min(0.8 * height / tallest, largest)
+    largest = min(largest, max(side, min(theme.px(_LEGIBLE), 0.3 * area.width() / count)))
+    sides = np.minimum(0.8 * height / np.array(structure.sizes), largest)
+    widths = np.where(is_packed, min(0.55 * area.width() / count, 0.5 * height), sides)
     widths[list(packed)] = list(packed.values())
     gap = (area.width() - widths.sum()) / (count - 1)
     columns = area.left() + np.cumsum(widths + gap) - widths / 2 - gap
-    centres, sizes = np.zeros((units, 2)), np.full(units, side)
+    centres, sizes = np.zeros((units, 2)), np.append(side, sides.repeat(structure.sizes))
     middle, packs = area.top() + height / 2, []
     pitch = min(height / tallest, theme.px(2.1 * LARGEST_UNIT))
     for layer, x in enumerate(columns):
         positions = structure.layer(layer)
         if is_packed[layer]:
-            packs.append(_packed(positions, x, middle, widths[layer], 0.9 * height, centres, sizes))
+            room = QRectF(0, 0, widths[layer], 0.85 * height)
+            room.moveCenter(QPointF(x, middle))
+            packs.append(_packed(positions, room, abreast[layer] if abreast else 1, centres, sizes))
         else:
-            spacing = min(height / len(positions), 1.5 * pitch, theme.px(2.1 * LARGEST_UNIT))
+            wanted = 1.5 * max(pitch, sides[layer])
+            spacing = min(height / len(positions), wanted, theme.px(2.1 * LARGEST_UNIT))
             centres[positions, 0] = x
             centres[positions, 1] = (
                 middle + (np.arange(len(positions)) - (len(positions) - 1) / 2) * spacing
@@ -187,10 +216,9 @@ def in_columns(
     return layout
 
 
-def _packed(
-    positions: Ints, x: float, y: float, width: float, height: float, centres: Floats, sizes: Floats
-) -> Grid:
-    columns = max(1, int(np.ceil(np.sqrt(len(positions) * width / height / 2))))
+def _packed(positions: Ints, room: QRectF, maps: int, centres: Floats, sizes: Floats) -> Grid:
+    x, y, width, height = room.center().x(), room.center().y(), room.width(), room.height()
+    columns = maps if maps > 1 else int(np.ceil(np.sqrt(len(positions) * width / height / 2)))
     rows = -(-len(positions) // columns)
     cell = min(width / columns, height / rows, theme.px(22))
     rect = QRectF(x - cell * columns / 2, y - cell * rows / 2, cell * columns, cell * rows)

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from simulator.arrays import Floats, Ints
+from simulator.engine.network import Structure
 from simulator.gui import theme
-from simulator.gui.views.network.layout import Layout, along
+from simulator.gui.views.network.layout import Grid, Layout, along
 
 LEVELS, RANKS = 40, 16
 PRUNED = LEVELS + 1
 _HALF_WIDTH_AT = 2.0  # the scale is fixed, so that weights are seen to grow, and never overflows
+_DELAYED = "step before"
 _LEGEND = {"−8": -8, "−2": -2, "−0.5": -0.5, "0": 0, "+0.5": 0.5, "+2": 2, "+8": 8}
 
 
@@ -36,10 +38,22 @@ class Look(NamedTuple):
     dimmed: bool = False
 
 
+def _steps(ranks: Floats) -> Ints:
+    return np.rint(np.nan_to_num(ranks, nan=1.0) * RANKS).astype(np.int64)
+
+
+def saliency_image(structure: Structure, grid: Grid, ranks: Floats) -> QImage:
+    """A matrix in the colours that its links would have as lines. Pruned cells are empty."""
+    colours = [pen_for(Look(1, step), 1).color().rgb() for step in range(RANKS + 1)]
+    pixels = np.array(colours, dtype=np.uint32)[_steps(ranks[structure.entries[grid.cells]])]
+    pixels[(grid.cells < 0) | ~structure.live_links[grid.cells]] = QColor(theme.colours.card).rgb()
+    return theme.image(pixels)
+
+
 def looks(levels: Ints, ranks: Floats | None, dimmed: bool) -> list[Look]:
     if ranks is None:
         return [Look(level, None, dimmed) for level in levels.tolist()]
-    steps = np.rint(np.nan_to_num(ranks, nan=1.0) * RANKS).astype(np.int64).tolist()
+    steps = _steps(ranks).tolist()
     return [Look(level, rank, dimmed) for level, rank in zip(levels.tolist(), steps, strict=True)]
 
 
@@ -133,6 +147,8 @@ def _samples(layout: Layout, by_saliency: bool) -> dict[str, Look]:
         samples["pruned"] = Look(PRUNED)
     if layout.structure.frozen.any():
         samples["frozen"] = Look(30 * layout.is_ladder)
+    if layout.structure.delayed[layout.lines].any():
+        samples[_DELAYED] = Look(0)
     return samples
 
 
@@ -154,6 +170,10 @@ def draw_scale(painter: QPainter, layout: Layout, area: QRectF, by_saliency: boo
         left, at = box.right(), QPointF(box.center().x(), area.top() + theme.px(7))
         if layout.is_ladder:
             draw_dot(painter, at, look, text == "frozen", min(dot_size(layout), theme.px(16)))
+        elif text == _DELAYED:
+            (x, y), half = at.toTuple(), theme.px(14)
+            painter.setPen(QPen(QColor(theme.colours.muted), 1.5 * theme.scale))
+            stroke(painter, [[x - half, y + half / 3], [x, y - half], [x + half, y + half / 3]])
         else:
             painter.setPen(pen_for(look, widest(layout)))
             painter.drawLine(QLineF(box.left() + 3, at.y(), box.right() - 3, at.y()))

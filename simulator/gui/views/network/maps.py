@@ -4,29 +4,53 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from simulator.data.dataset import Dataset
+from simulator.data.reproduction import reproduces
 from simulator.engine.stack import FULL
+from simulator.experiment.images.layers import grid_of, sheets_in
 from simulator.experiment.images.maps import ABSENT, Geometry, Maps, columns_for, picture_of
 from simulator.experiment.moment import Moment
 from simulator.gui import theme
-from simulator.gui.views.network.layout import Grid, Layout, in_columns
+from simulator.gui.views.network.layout import LEAST_PITCH, Grid, Layout, in_columns
 
 _MOST_MAPS = 64  # a layer with more is packed like any other
 _MOST_WIRES = 16
 _SHARE = 0.52  # of the width, for all the maps
+_PACK_SHARE = 0.25  # of its column, for a packed layer beside them
 _CAPTION = 44  # pixels under the kernels
 
 
-def as_maps(geometry: Geometry, area: QRectF) -> Layout:
-    structure = geometry.structure
+def maps_over_taps(moment: Moment) -> tuple[int, ...]:
+    """By layer; nothing unless a stack of layers reads a delay line."""
+    structure, data, stack = moment.structure, moment.data, moment.settings.stack
+    if data.picture or not stack:
+        return ()
+    sheets = sheets_in(structure, grid_of(data), stack)
+    return tuple(len(sheets[n].ids) if n in sheets else 1 for n in range(len(structure.sizes)))
+
+
+def output_side(data: Dataset) -> int:
+    """Of the image that the outputs make; 0 unless they rebuild the one that goes in."""
+    return data.picture.side if data.picture and reproduces(data) else 0
+
+
+def as_maps(geometry: Geometry, area: QRectF, output_side: int) -> Layout:
+    structure, last = geometry.structure, len(geometry.structure.sizes) - 1
     drawn = {n: maps for n, maps in geometry.maps.items() if len(maps.positions) <= _MOST_MAPS}
-    layout = in_columns(structure, area, 0.2, _widths(drawn, area, len(structure.sizes)))
+    if output_side:
+        drawn[last] = Maps(None, structure.layer(last).reshape(1, output_side, output_side))
+    widths = _widths(drawn, area, len(structure.sizes))
+    for layer, size in enumerate(structure.sizes):
+        if layer not in drawn and size * theme.px(LEAST_PITCH) > 0.9 * area.height():
+            widths[layer] = _PACK_SHARE * area.width() / len(structure.sizes)
+    layout = in_columns(structure, area, 0.2, widths)
     layout.geometry = geometry
     room = area.adjusted(0, 0, 0, -theme.px(_CAPTION))
     layout.packs = [p for p in layout.packs if structure.layer_of[p.cells.max()] not in drawn]
     boxes: dict[int, list[QRectF]] = {}
     for layer, maps in drawn.items():
         boxes[layer] = _place_maps(layout, layer, maps, room)
-    for layer in (n + 1 for n in drawn):
+    for layer in (n + 1 for n in drawn if n + 1 < last + (not output_side)):
         if layer not in boxes and structure.layer(layer)[0] in layout.tiles:
             boxes[layer] = _place_tiles(layout, layer)
         if layer in boxes:

@@ -1,5 +1,6 @@
 """What each unit's square shows: its response over the plotted inputs, or to one example."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from simulator.engine.network import Network
 from simulator.gui import theme
 from simulator.gui.focus import Frame
 from simulator.gui.views.network.layout import Grid, Layout
+from simulator.gui.views.network.links import saliency_image
 from simulator.gui.views.shading import centred, grid_side, shaded
 
 _STRENGTH = 0.85
@@ -25,7 +27,7 @@ class Responses(NamedTuple):
     tiles: QImage | None  # a square for each of the layout's tiles, one below another
     curves: Floats | None  # instead, with one input: [tile, point] from −1 to 1
     packs: list[QImage]
-    matrices: list[tuple[QImage, float]]  # each with the weight that has the full colour
+    matrices: Sequence[tuple[QImage, float | None]]  # each with the weight that has the full colour
     example: Floats  # each unit's output for `row`
     row: int | None  # None for the drawing
 
@@ -49,7 +51,8 @@ def drawing_of(frame: Frame) -> Floats | None:
     return np.array([drawing]) if len(drawing) == len(frame.moment.data.axes) else None
 
 
-def responses_of(frame: Frame, layout: Layout) -> Responses:
+def responses_of(frame: Frame, layout: Layout, ranks: Floats | None) -> Responses:
+    """With `ranks` by saliency, those colour the matrices in place of the weights."""
     moment, plane, row = frame.moment, frame.plane, example_row(frame)
     data, structure, tiles, curves = moment.data, moment.structure, None, None
     every = np.arange(len(structure.ids))
@@ -84,7 +87,11 @@ def responses_of(frame: Frame, layout: Layout) -> Responses:
         if data.picture:  # the padding is no part of the image
             pixels[1 + len(data.axes) : structure.starts[1]] = QColor(theme.colours.border).rgb()
         packs = [theme.image(pixels[pack.cells]) for pack in layout.packs]
-    matrices = weight_images(moment.network, layout.matrices)
+    matrices = (
+        weight_images(moment.network, layout.matrices)
+        if ranks is None
+        else [(saliency_image(structure, grid, ranks), None) for grid in layout.matrices]
+    )
     return Responses(tiles, curves, packs, matrices, example, row if drawing is None else None)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
+from simulator.data.reproduction import reproduces
 from simulator.experiment.moment import Moment
 from simulator.gui import theme
 from simulator.gui.views.network.layout import CONSTANT_SIZE, Layout
@@ -12,7 +13,7 @@ from simulator.gui.views.shading import unit_name
 from simulator.notation import significant
 
 Align = Qt.AlignmentFlag
-_LONGEST_NAME = 96  # pixels
+_LONGEST_NAME, _NUMBER = 96, 34  # pixels
 
 
 def square(layout: Layout, position: int, grown: float = 0.0) -> QRectF:
@@ -20,14 +21,20 @@ def square(layout: Layout, position: int, grown: float = 0.0) -> QRectF:
     return QRectF(x - half, y - half, 2 * half, 2 * half)
 
 
-def name_room(moment: Moment, layer: int) -> float:
+def _name(moment: Moment, position: int) -> str:
+    """Beside images, the word "Class" would take room from the maps."""
+    name = unit_name(moment, position)
+    return name.removeprefix("Class ") if moment.data.picture else name
+
+
+def name_room(moment: Moment, layer: int, numbered: bool = False) -> float:
     """The width beside the input or the output layer for its units' names."""
-    if layer == 0 and moment.data.picture:
+    if moment.data.picture and (layer == 0 or reproduces(moment.data)):
         return 0
     positions = moment.structure.layer(layer)[:64]
     metrics = QFontMetricsF(theme.font(theme.BODY))
-    widest = max(metrics.horizontalAdvance(unit_name(moment, unit)) for unit in positions)
-    return min(widest, theme.px(_LONGEST_NAME)) + theme.px(10)
+    widest = max(metrics.horizontalAdvance(_name(moment, unit)) for unit in positions)
+    return min(widest, theme.px(_LONGEST_NAME)) + theme.px(10 + _NUMBER * numbered)
 
 
 def draw_rails(painter: QPainter, layout: Layout) -> None:
@@ -40,7 +47,7 @@ def draw_rails(painter: QPainter, layout: Layout) -> None:
 
 def draw_units(painter: QPainter, layout: Layout, responses: Responses) -> None:
     colours, radius = theme.colours, theme.px(4)
-    edge = QPen(QColor(colours.muted), 1.6 if layout.sizes[-1] > 24 else 1)
+    edge = QPen(QColor(colours.muted), 1.6 if layout.sizes[1:].min() > 24 else 1)
     side = responses.tiles.width() if responses.tiles else 0
     for number, position in enumerate(layout.tiles.tolist()):
         box = square(layout, position)
@@ -64,11 +71,12 @@ def draw_units(painter: QPainter, layout: Layout, responses: Responses) -> None:
 
 
 def _draw_curve(painter: QPainter, box: QRectF, values: np.ndarray) -> None:
-    across = np.linspace(box.left() + 3, box.right() - 3, len(values)).tolist()
+    margin, width = min(3, box.width() / 8), min(1.5 * theme.scale, box.width() / 10)
+    across = np.linspace(box.left() + margin, box.right() - margin, len(values)).tolist()
     up = (box.center().y() - 0.38 * box.height() * values).tolist()
     painter.setPen(QPen(QColor(theme.colours.border), 1))
     painter.drawLine(QLineF(across[0], box.center().y(), across[-1], box.center().y()))
-    painter.setPen(QPen(QColor(theme.colours.text), 1.5 * theme.scale))
+    painter.setPen(QPen(QColor(theme.colours.text), width))
     painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in zip(across, up, strict=True)]))
 
 
@@ -79,23 +87,24 @@ def draw_grids(painter: QPainter, layout: Layout, responses: Responses) -> None:
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setFont(theme.font(theme.SMALL))
-    captions = [""] * len(layout.packs) + [
-        grid.caption and f"{grid.caption}\n±{significant(limit, 2)}"
-        for grid, (_, limit) in zip(layout.matrices, responses.matrices, strict=True)
-    ]
     images = responses.packs + [image for image, _ in responses.matrices]
-    for grid, image, caption in zip(layout.packs + layout.matrices, images, captions, strict=True):
+    for grid, image in zip(layout.packs + layout.matrices, images, strict=True):
         painter.drawImage(grid.rect, image)
         painter.setPen(QPen(QColor(theme.colours.faint if grid.layer else theme.colours.muted), 1))
         painter.drawRect(grid.rect)
-        painter.setPen(QColor(theme.colours.muted))
-        below = QRectF(grid.rect.center().x() - 99, grid.rect.bottom() + 3, 198, 99)
-        painter.drawText(below, Align.AlignHCenter, caption)
+    painter.setPen(QColor(theme.colours.muted))
+    for grid, at, (_, limit) in zip(
+        layout.matrices, layout.caption_places, responses.matrices, strict=True
+    ):
+        if at is not None:
+            scale = "saliency" if limit is None else f"±{significant(limit, 2)}"
+            below = QRectF(at.x() - 99, at.y(), 198, 99)
+            painter.drawText(below, Align.AlignHCenter, f"{grid.caption}\n{scale}")
     painter.restore()
 
 
-def draw_names(painter: QPainter, layout: Layout, moment: Moment, brief: bool) -> None:
-    """`brief` names make way for the numbers of a step, which are wider than small squares."""
+def draw_names(painter: QPainter, layout: Layout, moment: Moment, numbered: bool) -> None:
+    """`numbered` names make way for the numbers of a step, which are wider than small squares."""
     structure, room = layout.structure, theme.px(_LONGEST_NAME)
     painter.setFont(theme.font(theme.BODY if layout.sizes[1] > theme.px(18) else theme.SMALL))
     painter.setPen(QColor(theme.colours.text))
@@ -107,11 +116,9 @@ def draw_names(painter: QPainter, layout: Layout, moment: Moment, brief: bool) -
         )
         if (crowded and not is_input) or layout.sizes[position] < theme.px(9):
             continue
-        name = unit_name(moment, position)
-        if brief and name.startswith("Class "):
-            name = name.removeprefix("Class ")
-            box.setRight(max(box.right(), box.center().x() + theme.px(34)))
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room + 1)
+        if numbered:
+            box.setRight(max(box.right(), box.center().x() + theme.px(_NUMBER)))
+        name = metrics.elidedText(_name(moment, position), Qt.TextElideMode.ElideMiddle, room + 1)
         place = QRectF(
             box.left() - room if is_input else box.right(), box.top(), room, box.height()
         )

@@ -35,15 +35,17 @@ _HOP, _SWEEP = 350, 850  # milliseconds for one step's pulses, and for a whole e
 def _layout_for(
     structure: Structure,
     geometry: Geometry | None,
+    output_side: int,
+    abreast: tuple[int, ...],
     area: tuple[float, ...],
     for_values: bool,
     scale: float,
 ) -> layout.Layout:
     if geometry:
-        return maps.as_maps(geometry, QRectF(*area))
+        return maps.as_maps(geometry, QRectF(*area), output_side)
     if layout.is_cascade(structure):
         return layout.as_ladder(structure, QRectF(*area))
-    return layout.in_columns(structure, QRectF(*area), 0.36 if for_values else 0.5)
+    return layout.in_columns(structure, QRectF(*area), 0.36 if for_values else 0.5, abreast=abreast)
 
 
 class NetworkView(View):
@@ -94,11 +96,11 @@ class NetworkView(View):
         self.update()
 
     def job(self, frame: Frame) -> Job:
-        moment = frame.moment
-        if self._rooms[0] != (
-            key := (moment.data.axes, moment.data.derived, moment.data.classes, moment.data.outputs)
-        ):
-            self._rooms = key, units.name_room(moment, 0), units.name_room(moment, -1)
+        moment, data = frame.moment, frame.moment.data
+        numbered = bool(data.picture and frame.cursor)
+        key = data.axes, data.derived, data.classes, data.outputs, data.picture, numbered
+        if self._rooms[0] != key:
+            self._rooms = key, units.name_room(moment, 0), units.name_room(moment, -1, numbered)
         _, left, right = self._rooms
         top, bottom = theme.px(headings.HEIGHT + 8), theme.px(_FOOTER + 2)
         width = max(self.width() * self.zoom - left - right - 4, 40)
@@ -106,11 +108,19 @@ class NetworkView(View):
 
         def picture() -> painting.Picture:
             placed = _layout_for(
-                moment.structure, geometry_of(moment), area, frame.focus.show_values, theme.scale
+                moment.structure,
+                geometry_of(moment),
+                maps.output_side(data),
+                maps.maps_over_taps(moment),
+                area,
+                frame.focus.show_values,
+                theme.scale,
             )
             if frame.cursor:
                 frame.cursor.trace.example(frame.cursor.step.example)  # cached for painting
-            return painting.Picture(frame, placed, responses_of(frame, placed), saliency_of(frame))
+            saliency = saliency_of(frame)
+            responses = responses_of(frame, placed, saliency.ranks if saliency else None)
+            return painting.Picture(frame, placed, responses, saliency)
 
         return picture
 
@@ -185,7 +195,7 @@ class NetworkView(View):
         assert self.picture
         placed = self.picture.layout
         structure, used = placed.structure, 0.0
-        if len(placed.lines):
+        if len(placed.lines) or self.picture.saliency:
             used = links.draw_scale(painter, placed, footer, self.picture.saliency is not None)
         elif placed.geometry and self.picture:
             used = maps.draw_subject(
