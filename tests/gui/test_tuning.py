@@ -3,7 +3,8 @@ import pytest
 
 from simulator.experiment.run import Run
 from simulator.experiment.snapshot import Snapshot
-from simulator.experiment.tuning import readings
+from simulator.experiment.tuning import procedures, readings
+from simulator.gui import theme
 
 SPIRALS = {"data": "spirals", "points": 194, "noise": 0, "validation": 0}
 
@@ -118,3 +119,31 @@ def test_saliency_stays_on_the_graph_from_one_step_of_the_lesson_to_the_next(lab
     user.press("PgDown")
     user.settle()
     assert user.snapshot.place.step == 1 and user.lab.focus.saliency
+
+
+def test_the_end_of_growing_shows_the_error_that_each_size_reached(lab_window):
+    user = lab_window(**SPIRALS, grow="simple", max_units=3, tuning_patience=50)
+    run, expected = Run.start(**SPIRALS, grow="simple", max_units=3, tuning_patience=50), {}
+    while procedures.is_active(run.moment):
+        run.advance(1)
+        expected[len(run.moment.structure.hidden)] = run.moment.score(0).error
+    page = user.view("tuning").growing
+    user.run_to_pause()
+    sizes, errors = page._head.getData()
+    assert sizes.tolist() == [0, 1, 2, 3] and errors == pytest.approx(list(expected.values()))
+
+
+def test_the_pruning_lesson_keeps_its_links_as_lines_on_a_small_screen(lab_window):
+    user = lab_window("pruning", size=(1024, 768))
+    assert len(user.view("network").picture.layout.lines) == 58
+
+
+def test_a_matrix_is_coloured_by_saliency_too(lab_window):
+    user = lab_window(data="monks-1", hidden=30)
+    user.press("T")
+    cells = user.view("network").picture.layout.matrices[0].cells
+    sizes = np.abs(user.moment.network.weights[user.moment.structure.entries[cells]])
+    user.choose("Saliency", "Magnitude")
+    image, _ = user.view("network").picture.responses.matrices[0]
+    row, column = np.unravel_index(sizes.argmin(), sizes.shape)
+    assert image.pixelColor(int(column), int(row)).name() == theme.colours.warning

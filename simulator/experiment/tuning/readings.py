@@ -7,8 +7,10 @@ import numpy as np
 from simulator.arrays import Floats
 from simulator.engine import growth, measures
 from simulator.engine.cascade import Race
+from simulator.engine.kernels.epochs import TRAIN_ERROR, UPDATE
 from simulator.experiment.moment import Moment
 from simulator.experiment.settings.tuning import CASCADE, DNC
+from simulator.experiment.timeline import Timeline
 from simulator.experiment.tuning import cuts, phases
 from simulator.experiment.tuning.phases import tuning_of
 from simulator.experiment.tuning.state import IDLE, PRUNING, WEIGHTS
@@ -78,6 +80,20 @@ def candidate_responses(moment: Moment, inputs: Floats) -> Floats:
     feeders = growth.feeders(moment.structure, moment.settings.biases)
     feeds = measures.respond(moment.network, inputs, feeders).out
     return measures.activation_curve(moment.settings.activation[-1], running.weights @ feeds)[0]
+
+
+def errors_by_size(timeline: Timeline, moment: Moment) -> tuple[Floats, Floats]:
+    """The numbers of hidden units up to a moment, and the training error that each ended with."""
+    points = timeline.checkpoints[: timeline.place(moment.update)]
+    errors, before = {}, sum(timeline.checkpoints[0].moment.structure.hidden)
+    for point in (point for point, is_edit in points if is_edit):
+        if (size := sum(point.structure.hidden)) != before:
+            row = np.searchsorted(timeline.history[:, UPDATE], point.update, side="right") - 1
+            errors[before] = timeline.history[row, TRAIN_ERROR]
+        before = size
+    errors[sum(moment.structure.hidden)] = moment.log_row[TRAIN_ERROR]
+    sizes, values = np.array(sorted(errors.items()), dtype=np.float64).T
+    return sizes, values
 
 
 def status(moment: Moment) -> str:

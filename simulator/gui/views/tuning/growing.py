@@ -35,6 +35,7 @@ class GrowingPage(QWidget):
         controls = holding(column(self.method.widget, self.next, self.status, STRETCH, gap=6))
         controls.setFixedWidth(theme.px(CONTROLS))
         self.plot, self.legend = Plot("Growing"), Legend()
+        self.plot.across.whole_numbers = True
         self._field = self.plot.curve(colours.faint, 1.2)
         self._limit = self.plot.curve(colours.warning, 1.6, dashed=True)
         self._lead = Line(self.plot, colours.accent, width=3)
@@ -58,8 +59,10 @@ class GrowingPage(QWidget):
             self._draw_trigger(frame, trigger)
         elif self.race:
             self._draw_race(self.race, is_over=race is None)
+        elif phase := phases.tuning_of(moment).phase:
+            self._draw_error(frame, phase.recent)
         else:
-            self._draw_error(frame)
+            self._draw_sizes(frame)
 
     def _show(
         self,
@@ -67,8 +70,9 @@ class GrowingPage(QWidget):
         box: Box,
         field: Floats | None = None,
         limit: float = np.nan,
+        marked: int = 1,
     ) -> None:
-        """`field` is [curve, point] along the lead's x."""
+        """`field` is [curve, point] along the lead's x, whose last `marked` points have a dot."""
         x, y = lead
         field = np.empty((0, len(x))) if field is None else field
         gaps = np.full((len(field), 1), np.nan)
@@ -77,7 +81,7 @@ class GrowingPage(QWidget):
         )
         self._heads.setData(x[-1:].repeat(len(field)), field[:, -1:].ravel())
         self._lead.set(x, y)
-        self._head.setData(x[-1:], y[-1:])
+        self._head.setData(x[-marked:], y[-marked:])
         self._limit.setData(np.array(box[:2]), np.full(2, limit))
         self.plot.show_box(box)
 
@@ -124,10 +128,8 @@ class GrowingPage(QWidget):
             ]
         self.legend.set(keys)
 
-    def _draw_error(self, frame: Frame) -> None:
+    def _draw_error(self, frame: Frame, errors: Floats) -> None:
         """Between races: the training error of the phase that decides whether one is needed."""
-        phase = phases.tuning_of(frame.moment).phase
-        errors = phase.recent if phase else np.empty(0)
         epochs = frame.moment.clock.epoch - np.arange(len(errors))[::-1].astype(np.float64)
         box = box_around(frame.moment.clock.epoch, [errors], logarithmic=False)
         self._show(
@@ -135,12 +137,15 @@ class GrowingPage(QWidget):
         )
         self.plot.across.name("Epoch")
         self.plot.up.name("Lowest training error")
-        self.legend.set(
-            [
-                Key(
-                    "When the error levels off, a unit is added."
-                    if phase
-                    else "Choose a way to grow, then run."
-                )
-            ]
-        )
+        self.legend.set([Key("When the error levels off, a unit is added.")])
+
+    def _draw_sizes(self, frame: Frame) -> None:
+        """With nothing under way: what each unit has brought."""
+        sizes, errors = readings.errors_by_size(frame.snapshot.run.timeline, frame.moment)
+        box = box_around(1, [errors], logarithmic=False)
+        box = box._replace(left=sizes[0] - 0.5, right=sizes[-1] + 0.5)
+        self._show((sizes, errors), box, marked=len(sizes))
+        self.plot.across.name("Hidden units")
+        self.plot.up.name("Training error")
+        hint = "Choose a way to grow, then run." * (frame.moment.settings.grow == NONE)
+        self.legend.set([Key(hint or "The error that each size of network ended with.")])
