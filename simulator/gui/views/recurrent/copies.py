@@ -11,12 +11,13 @@ from simulator.engine.network import CONSTANT, Network
 from simulator.gui import theme
 
 MOST_COPIES, MOST_LINKS = 7, 36
-_ROOM = 88  # pixels across for a copy
+_ROOM = 76  # pixels across for a copy
 
 
 class Copies(NamedTuple):
     centres: Floats  # [copy, position, 2]
     radii: Floats  # by position
+    sizes: Ints  # … of its layer
     openness: float  # 0 is folded, 1 unfolded
     loop: float  # how far a folded loop swings out
 
@@ -35,8 +36,10 @@ class Copies(NamedTuple):
             path.cubicTo(
                 start + pull + QPointF(swing, 0) + lift, end - pull + QPointF(swing, 0) - lift, end
             )
-        else:
-            path.lineTo(end)
+        else:  # it rises beside the taller layer, and not through that layer's other units
+            is_fan = self.sizes[target] > self.sizes[source]
+            corner = QPointF(start.x(), end.y()) if is_fan else QPointF(end.x(), start.y())
+            path.quadTo(corner * self.openness + (start + end) * (fold / 2), end)
         return path
 
 
@@ -50,7 +53,7 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
     layers = len(structure.sizes)
     shares = np.sqrt(structure.sizes) ** 1.5
     bands = area.bottom() - area.height() * np.append(0, np.cumsum(shares)) / shares.sum()
-    spread = 0.28 * (openness * pitch + (1 - openness) * min(area.width(), 4 * pitch))
+    spread = 0.32 * (openness * pitch + (1 - openness) * min(area.width(), 4 * pitch))
     own, radii = np.zeros((len(structure.ids), 2)), np.zeros(len(structure.ids))
     for layer, size in enumerate(structure.sizes):
         positions, step = (
@@ -66,7 +69,10 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
             np.zeros(count),
         ]
     )
-    return Copies(own + offsets[:, None], radii, openness, min(area.width() / 4, theme.px(150)))
+    sizes = np.array(structure.sizes)[structure.layer_of]
+    return Copies(
+        own + offsets[:, None], radii, sizes, openness, min(area.width() / 4, theme.px(150))
+    )
 
 
 def drawn_links(network: Network, always: Ints) -> Ints:

@@ -26,7 +26,7 @@ class LagView(View):
         super().__init__(lab)
         colours = theme.colours
         self.plot, self.legend = (
-            Plot(self.title, "Steps before the error", "Size of the hidden deltas"),
+            Plot(self.title, "Steps before the error", "Size of deltas"),
             Legend(),
         )
         self.plot.across.whole_numbers = True
@@ -58,7 +58,12 @@ class LagView(View):
             np.full(2 * bool(depth), depth - 0.5), np.array(box[2:])[: 2 * bool(depth)]
         )
         keys = [
-            Key("From the last step's error", theme.colours.accent, "o", line=Qt.PenStyle.SolidLine)
+            Key(
+                "Hidden deltas of the last step's error",
+                theme.colours.accent,
+                "o",
+                line=Qt.PenStyle.SolidLine,
+            )
         ]
         self.legend.set(
             keys

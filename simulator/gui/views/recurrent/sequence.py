@@ -24,6 +24,7 @@ from simulator.notation import significant
 
 Align = Qt.AlignmentFlag
 _MARGIN, _LINE = 58, 18  # pixels for the rows' names, and for a row of symbols
+_CANDIDATES = 4  # the first sequence alone might be all zeros
 
 
 def reading_of(frame: Frame, text: str) -> tuple[Reading, int | None]:
@@ -36,7 +37,9 @@ def reading_of(frame: Frame, text: str) -> tuple[Reading, int | None]:
         sequence = Examples(*(array[rows] for array in cursor.trace.batch))
         return memory.read_sequence(moment, sequence), cursor.step.example - rows.start
     part = VALIDATION if moment.has_validation else TRAIN
-    return memory.read_sequence(moment, memory.sample_sequences(moment, part, 1)[0]), None
+    few = memory.sample_sequences(moment, part, _CANDIDATES)
+    liveliest = max(few, key=lambda one: np.count_nonzero(np.diff(one.inputs, axis=0)))
+    return memory.read_sequence(moment, liveliest), None
 
 
 class Strips(QWidget):
@@ -213,7 +216,8 @@ class SequenceView(View):
         )
         keys = [Key("Right answer", theme.colours.text, "o", hollow=True)]
         if reading.right is not None:
-            keys.append(Key(f"{reading.right.sum()} of {len(reading.right)} steps right"))
+            wrong = f"{(~reading.right).sum()} of {len(reading.right)} wrong"
+            keys.append(Key(wrong, theme.colours.warning, line=Qt.PenStyle.SolidLine))
         signs = [Key("−", theme.colours.negative, "s"), Key("+", theme.colours.positive, "s")]
         self.legend.set(
             keys + signs if language else [*keys, *signs, Key("Values are standardised.")]

@@ -222,8 +222,11 @@ class UnfoldingView(View):
         painter.setPen(QColor(theme.colours.text))
         for position in np.flatnonzero(placed.radii >= theme.px(6)).tolist():
             (x, y), radius = placed.centres[0, position], placed.radii[position]
-            box = QRectF(x - radius - 104, y - 20, 100, 40)
-            painter.drawText(box, Align.AlignRight | Align.AlignVCenter, names.out(position).text)
+            text = names.out(position).text
+            box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-2, 1, 2, -1)
+            box.moveCenter(QPointF(x - radius - 3 - box.width() / 2, y))
+            painter.fillRect(box, theme.faded(theme.colours.card, 0.85))  # links pass behind it
+            painter.drawText(box, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     def _draw_steps(
         self, painter: QPainter, frame: Frame, unfolded: Unfolded, area: QRectF
@@ -264,8 +267,8 @@ class UnfoldingView(View):
         if unfolded.selected is not None:
             total = "?" if frame.hides_result else significant(unfolded.total, 6)
             text = (
-                f"The copies of {names.weight(unfolded.selected).text} are tied, so their gradients"
-                f" add: {total} over all {unfolded.length} steps."
+                f"The gradients of {names.weight(unfolded.selected).text} add up"
+                f" to {total} over all {unfolded.length} steps."
             )
         painter.setFont(theme.font(theme.SMALL + 1))
         painter.setPen(QColor(theme.colours.muted))
