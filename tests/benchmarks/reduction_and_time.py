@@ -1,6 +1,6 @@
 """Default auto-associators against PCA, and default forecasts against linear autoregression.
 
-python tests/benchmarks/reduction_and_time.py [pca] [sunspots] [forecasts]
+python -m tests.benchmarks.reduction_and_time [pca] [sunspots] [forecasts]
 
 Every network is trained by the command line. NumPy reads the tables for the baselines, which are
 scikit-learn's.

@@ -12,6 +12,9 @@ class Timing(NamedTuple):
     stall: float  # milliseconds between two beats of a 2 ms timer
     own_stall: float  # the same in the thread's processor time, which other programs leave alone
 
+    def __str__(self):
+        return f"{self.seconds:.2f} s, longest stall {self.stall:.0f} ms ({self.own_stall:.0f})"
+
 
 def watch(start=lambda: None, until=None, seconds=0.0):
     """Call `start`, then run the window for some seconds and until a condition holds."""

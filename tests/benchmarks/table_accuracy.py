@@ -1,6 +1,6 @@
 """The default settings for a table against scikit-learn's default MLP on standardised inputs.
 
-python tests/benchmarks/table_accuracy.py [SPLITS]
+python -m tests.benchmarks.table_accuracy [SPLITS]
 
 Each split holds a random quarter of the rows out for testing. Times are CPU seconds on one thread.
 scikit-learn is run twice: on all the other rows, and without those that we keep for validation.

@@ -1,40 +1,16 @@
 """How long the window takes to preview and take in a large table, and its longest stall meanwhile.
 
-python tests/benchmarks/table_opening.py
-
-A stall is the time between two beats of a 5 ms timer in the window's thread. Other programs
-lengthen the times by the clock, so the CPU time of the whole process is given beside them.
+python -m tests.benchmarks.table_opening
 """
 
 import gc
 import tempfile
-import time
 from pathlib import Path
-
-import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
-from table_reading import write
 
 from simulator.gui.app import open_window
 from simulator.gui.importing.preview import Preview
-
-
-def watch(start, is_done):
-    loop, beats = QEventLoop(), [(time.perf_counter(), time.process_time())]
-
-    def beat():
-        beats.append((time.perf_counter(), time.process_time()))
-        if is_done():
-            loop.quit()
-
-    timer = QTimer(interval=5, timeout=beat)
-    start()
-    timer.start()
-    loop.exec()
-    timer.stop()
-    gaps = np.diff(beats, axis=0)
-    (clock, cpu), (stall, stall_cpu) = gaps.sum(axis=0), 1000 * gaps.max(axis=0)
-    return f"{clock:.2f} s (CPU {cpu:.2f}), longest stall {stall:.0f} ms (CPU {stall_cpu:.0f})"
+from tests.benchmarks.stalls import watch
+from tests.benchmarks.table_reading import write
 
 
 def measure(window, path):

@@ -1,6 +1,6 @@
 """How the time and memory of reading a table grow, and how soon too large a one is refused.
 
-python tests/benchmarks/table_reading.py
+python -m tests.benchmarks.table_reading
 
 Each table is read in a process of its own. Times are CPU seconds, also given for each cell as a
 ratio to the first table's. Memory is the rise of the process's peak, so this needs Linux.

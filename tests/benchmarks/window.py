@@ -1,6 +1,6 @@
 """Frames a second in a real window while it trains flat out, beside the same training headless.
 
-    xvfb-run -s "-screen 0 1600x900x24" python tests/benchmarks/window.py [LESSON[:VARIANT] | all]
+    xvfb-run -s "-screen 0 1600x900x24" python -m tests.benchmarks.window [LESSON[:VARIANT] | all]
 
 A frame counts only if the graph was painted with a newer moment than the frame before.
 """
