@@ -1,5 +1,6 @@
 """`perceptron-lab` with no command."""
 
+import gc
 from argparse import Namespace
 from copy import copy
 from dataclasses import replace
@@ -17,6 +18,7 @@ def run(options: Namespace) -> int:
     # Bad input is refused before Qt is loaded, and a bare launch loads nothing ahead of the window.
     asked = any(getattr(options, name) not in (None, "", []) for name in _SOURCES)
     snapshot = _opened(options) if asked else None
+    gc.disable()  # loading makes no garbage, and `launch` has it collected on a timer
     from simulator.gui.app import launch
 
     return launch(snapshot, options.file, options.run)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import msgspec
 
 from simulator.errors import InputError
-from simulator.experiment.lessons.catalogue import headings, lesson_files
+from simulator.experiment.lessons.catalogue import lesson_files
 from simulator.experiment.lessons.model import Lesson
 
 OPENING_LESSON = "playground"
@@ -15,7 +15,7 @@ OPENING_LESSON = "playground"
 @cache
 def all_lessons() -> tuple[Lesson, ...]:
     """In teaching order."""
-    return tuple(find_lesson(heading.id) for heading in headings())
+    return tuple(sorted(map(find_lesson, lesson_files()), key=lambda lesson: lesson.order))
 
 
 @cache

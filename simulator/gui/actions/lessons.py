@@ -39,13 +39,12 @@ def _has_page(frame: Frame, direction: int) -> bool:
     return bool(frame.snapshot.place and frame.snapshot.place.neighbour(direction))
 
 
-def _following(frame: Frame | None) -> Lesson | None:
-    return lesson_after(frame.snapshot.place.lesson) if frame and frame.snapshot.place else None
-
-
 def _open_following(window: Window) -> None:
-    if lesson := _following(window.lab.frame):
+    place = window.lab.frame and window.lab.frame.snapshot.place
+    if place and (lesson := lesson_after(place.lesson)):
         open_lesson(window, lesson)
+    else:
+        window.lab.say("No lesson follows this one.")
 
 
 def _set_again(window: Window) -> None:
@@ -77,13 +76,7 @@ MENU: list[Entry] = [
         clicker=("Up", "Left"),
     ),
     Action("set-again", "Set this step up again", _set_again, ("Shift+R",), enabled=_in_lesson),
-    Action(
-        "next-lesson",
-        "Next lesson",
-        _open_following,
-        ("Ctrl+PgDown",),
-        enabled=lambda frame: _following(frame) is not None,
-    ),
+    Action("next-lesson", "Next lesson", _open_following, ("Ctrl+PgDown",), enabled=_in_lesson),
     SEPARATOR,
     Action("capture", "Capture this scene as a step", lambda w: w.author.capture(), ("Ctrl+K",)),
     Action("editor", "Lesson editor…", lambda w: w.author.show(), ("Ctrl+E",)),
