@@ -3,6 +3,7 @@
 import numpy as np
 
 from simulator.arrays import Floats, Ints
+from simulator.data.reproduction import reproduces
 from simulator.experiment.moment import Moment
 from simulator.gui import theme
 
@@ -12,8 +13,9 @@ def centred(moment: Moment, units: Ints, out: Floats, together: bool = False) ->
 
     Those that pass ±1 are scaled down to it, each by itself or all `together`.
     """
-    layer = moment.structure.layer_of[units[0]]
-    if layer > 0 and moment.structure.activations[layer - 1] in ("sigmoid", "threshold", "softmax"):
+    layer, kinds = moment.structure.layer_of[units[0]], moment.structure.activations
+    is_like_input = layer == 0 or (layer == len(kinds) and reproduces(moment.data))
+    if not is_like_input and kinds[layer - 1] in ("sigmoid", "threshold", "softmax"):
         return 2 * out - 1
     return out / np.maximum(np.abs(out).max(axis=None if together else (1, 2), keepdims=True), 1)
 

@@ -171,7 +171,9 @@ def in_columns(
     count, units = len(structure.sizes), len(structure.ids)
     biased = np.unique(structure.layer_of[structure.targets[structure.sources == CONSTANT]])
     height = area.height() - theme.px(CONSTANT_SIZE + 8) * bool(len(biased))
-    is_packed = np.array(structure.sizes) * theme.px(LEAST_PITCH) > height
+    maps = np.array(abreast or (1,) * count)
+    least_pitch = theme.px(LEAST_PITCH) * np.where(maps > 1, 2, 1)  # in one column they interleave
+    is_packed = np.array(structure.sizes) * least_pitch > height
     is_packed[list(packed)] = True
     tallest = max(np.array(structure.sizes)[~is_packed], default=1)
     largest = min(theme.px(LARGEST_UNIT), unit_share * area.width() / count)
@@ -190,7 +192,7 @@ def in_columns(
         if is_packed[layer]:
             room = QRectF(0, 0, widths[layer], 0.85 * height)
             room.moveCenter(QPointF(x, middle))
-            packs.append(_packed(positions, room, abreast[layer] if abreast else 1, centres, sizes))
+            packs.append(_packed(positions, room, maps[layer], centres, sizes))
         else:
             wanted = 1.5 * max(pitch, sides[layer])
             spacing = min(height / len(positions), wanted, theme.px(2.1 * LARGEST_UNIT))

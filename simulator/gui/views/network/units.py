@@ -13,7 +13,7 @@ from simulator.gui.views.shading import unit_name
 from simulator.notation import significant
 
 Align = Qt.AlignmentFlag
-_LONGEST_NAME, _NUMBER = 96, 34  # pixels
+_LONGEST_NAME, _NUMBER = 112, 34  # pixels
 
 
 def square(layout: Layout, position: int, grown: float = 0.0) -> QRectF:
