@@ -107,7 +107,9 @@ class SharesView(Chart):
         painter.setPen(QColor(theme.colours.accent))
         painter.setFont(theme.font(theme.SMALL + 1, bold=True))
         below = QRectF(0, boxes[-1].bottom(), self.plot.width(), 1.5 * line)
-        write(painter, below, self.shown.total)
+        total = self.shown.total
+        fits = painter.fontMetrics().horizontalAdvance(total) <= below.width()
+        write(painter, below, total if fits else total.partition(" = ")[2])  # the number matters
 
     def about(self, frame: Frame, place: QPointF) -> list[str]:
         found = self.shown.shares

@@ -155,6 +155,15 @@ def along(controls: Floats, share: Floats | float) -> Floats:
     return (1 - share) ** 2 * start + 2 * share * (1 - share) * middle + share**2 * end
 
 
+def _above_constants(structure: Structure, height: float) -> float:
+    return height - theme.px(CONSTANT_SIZE + 8) * bool((structure.sources == CONSTANT).any())
+
+
+def is_too_tall(structure: Structure, layer: int, height: float) -> bool:
+    """For each of its units to have a square, and a name, in columns so high."""
+    return structure.sizes[layer] * theme.px(LEAST_PITCH) > _above_constants(structure, height)
+
+
 def in_columns(
     structure: Structure,
     area: QRectF,
@@ -169,8 +178,7 @@ def in_columns(
     """
     packed = packed or {}
     count, units = len(structure.sizes), len(structure.ids)
-    biased = np.unique(structure.layer_of[structure.targets[structure.sources == CONSTANT]])
-    height = area.height() - theme.px(CONSTANT_SIZE + 8) * bool(len(biased))
+    height = _above_constants(structure, area.height())
     maps = np.array(abreast or (1,) * count)
     least_pitch = theme.px(LEAST_PITCH) * np.where(maps > 1, 2, 1)  # in one column they interleave
     is_packed = np.array(structure.sizes) * least_pitch > height

@@ -11,7 +11,7 @@ from simulator.experiment.images.layers import grid_of, sheets_in
 from simulator.experiment.images.maps import ABSENT, Geometry, Maps, columns_for, picture_of
 from simulator.experiment.moment import Moment
 from simulator.gui import theme
-from simulator.gui.views.network.layout import LEAST_PITCH, Grid, Layout, in_columns
+from simulator.gui.views.network.layout import Grid, Layout, in_columns, is_too_tall
 
 _MOST_MAPS = 64  # a layer with more is packed like any other
 _MOST_WIRES = 16
@@ -40,8 +40,8 @@ def as_maps(geometry: Geometry, area: QRectF, output_side: int) -> Layout:
     if output_side:
         drawn[last] = Maps(None, structure.layer(last).reshape(1, output_side, output_side))
     widths = _widths(drawn, area, len(structure.sizes))
-    for layer, size in enumerate(structure.sizes):
-        if layer not in drawn and size * theme.px(LEAST_PITCH) > 0.9 * area.height():
+    for layer in range(len(structure.sizes)):
+        if layer not in drawn and is_too_tall(structure, layer, area.height()):
             widths[layer] = _PACK_SHARE * area.width() / len(structure.sizes)
     layout = in_columns(structure, area, 0.2, widths)
     layout.geometry = geometry

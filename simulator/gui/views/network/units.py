@@ -97,9 +97,9 @@ def draw_grids(painter: QPainter, layout: Layout, responses: Responses) -> None:
         layout.matrices, layout.caption_places, responses.matrices, strict=True
     ):
         if at is not None:
-            scale = "saliency" if limit is None else f"±{significant(limit, 2)}"
+            text = "saliency" if limit is None else f"{grid.caption}\n±{significant(limit, 2)}"
             below = QRectF(at.x() - 99, at.y(), 198, 99)
-            painter.drawText(below, Align.AlignHCenter, f"{grid.caption}\n{scale}")
+            painter.drawText(below, Align.AlignHCenter, text)
     painter.restore()
 
 

@@ -41,11 +41,14 @@ def _layout_for(
     for_values: bool,
     scale: float,
 ) -> layout.Layout:
+    box = QRectF(*area)
     if geometry:
-        return maps.as_maps(geometry, QRectF(*area), output_side)
+        return maps.as_maps(geometry, box, output_side)
     if layout.is_cascade(structure):
-        return layout.as_ladder(structure, QRectF(*area))
-    return layout.in_columns(structure, QRectF(*area), 0.36 if for_values else 0.5, abreast=abreast)
+        return layout.as_ladder(structure, box)
+    if layout.is_too_tall(structure, 0, box.height()):  # so it has no names to leave room for
+        box.setLeft(2)
+    return layout.in_columns(structure, box, 0.36 if for_values else 0.5, abreast=abreast)
 
 
 class NetworkView(View):

@@ -11,7 +11,7 @@ from simulator.engine.network import CONSTANT, Network
 from simulator.gui import theme
 
 MOST_COPIES, MOST_LINKS = 7, 36
-_ROOM = 76  # pixels across for a copy
+_ROOM = 74  # pixels across for a copy
 
 
 class Copies(NamedTuple):
@@ -63,6 +63,8 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
         own[positions, 0] = spread * (2 * layer / (layers - 1) - 1)
         own[positions, 1] = bands[layer + 1] + theme.px(3) + step * (np.arange(size) + 0.5)
         radii[positions] = min(0.44 * step, theme.px(13 + 9 * (1 - openness)))
+    inputs = structure.layer(0)  # each lies further left, so that its links miss those above it
+    own[inputs, 0] -= 1.4 * radii[inputs] * np.linspace(0, 1, len(inputs))
     offsets = np.column_stack(
         [
             area.center().x() + openness * pitch * (np.arange(count) - (count - 1) / 2),

@@ -155,7 +155,7 @@ class UnfoldingView(View):
         frame, unfolded = self.frame, self.unfolded
         if frame is None or unfolded is None:
             return
-        area = QRectF(self.rect()).adjusted(theme.px(20), theme.px(_TOP), 0, -theme.px(_BOTTOM))
+        area = QRectF(self.rect()).adjusted(theme.px(34), theme.px(_TOP), 0, -theme.px(_BOTTOM))
         placed = copies.arranged(frame.moment.network, area, len(unfolded.steps), self.openness)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -174,7 +174,7 @@ class UnfoldingView(View):
         levels = link_style.levels_of(
             frame.moment.network.weights[structure.entries[unfolded.links]]
         )
-        self._paths, width = [], 10 if len(unfolded.links) <= 30 else 4
+        self._paths, width = [], 6 if len(unfolded.links) <= 30 else 4
         for link, level in zip(unfolded.links.tolist(), levels.tolist(), strict=True):
             delayed, is_other = bool(structure.delayed[link]), unfolded.selected not in (None, link)
             pen = link_style.pen_for(
