@@ -53,7 +53,7 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
     layers = len(structure.sizes)
     shares = np.sqrt(structure.sizes) ** 1.5
     bands = area.bottom() - area.height() * np.append(0, np.cumsum(shares)) / shares.sum()
-    spread = 0.32 * (openness * pitch + (1 - openness) * min(area.width(), 4 * pitch))
+    spread = 0.29 * (openness * pitch + (1 - openness) * min(area.width(), 4 * pitch))
     own, radii = np.zeros((len(structure.ids), 2)), np.zeros(len(structure.ids))
     for layer, size in enumerate(structure.sizes):
         positions, step = (
@@ -64,7 +64,7 @@ def arranged(network: Network, area: QRectF, count: int, openness: float) -> Cop
         own[positions, 1] = bands[layer + 1] + theme.px(3) + step * (np.arange(size) + 0.5)
         radii[positions] = min(0.44 * step, theme.px(13 + 9 * (1 - openness)))
     inputs = structure.layer(0)  # each lies further left, so that its links miss those above it
-    own[inputs, 0] -= 1.4 * radii[inputs] * np.linspace(0, 1, len(inputs))
+    own[inputs, 0] -= 1.4 * openness * radii[inputs] * np.linspace(0, 1, len(inputs))
     offsets = np.column_stack(
         [
             area.center().x() + openness * pitch * (np.arange(count) - (count - 1) / 2),
