@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats
-from simulator.engine import growth, measures
 from simulator.engine.cascade import Race
 from simulator.engine.kernels.epochs import TRAIN_ERROR, UPDATE
 from simulator.experiment.moment import Moment
@@ -70,16 +69,6 @@ def trigger(moment: Moment) -> Trigger | None:
 def race(moment: Moment) -> Race | None:
     """None unless candidates are racing. See its `scores` [epoch, candidate] and `leader`."""
     return tuning_of(moment).race
-
-
-def candidate_responses(moment: Moment, inputs: Floats) -> Floats:
-    """[candidate, row], with no candidates outside a race."""
-    running = race(moment)
-    if running is None:
-        return np.empty((0, len(inputs)))
-    feeders = growth.feeders(moment.structure, moment.settings.biases)
-    feeds = measures.respond(moment.network, inputs, feeders).out
-    return measures.activation_curve(moment.settings.activation[-1], running.weights @ feeds)[0]
 
 
 def errors_by_size(timeline: Timeline, moment: Moment) -> tuple[Floats, Floats]:

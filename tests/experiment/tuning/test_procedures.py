@@ -109,7 +109,6 @@ def test_a_race_counts_epochs_leaves_the_network_alone_and_resumes_from_a_file(t
     assert run.moment.network is before.network
     assert (run.timeline.history[-4:, TRAIN_ERROR] == before.score(TRAIN).error).all()
     assert not procedures.backpropagates(run.moment)
-    assert readings.candidate_responses(run.moment, np.zeros((7, 2))).shape == (16, 7)
     assert f"candidate {readings.race(run.moment).leader + 1} leads" in readings.status(run.moment)
 
 
