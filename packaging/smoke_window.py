@@ -45,11 +45,15 @@ class Desktop:
             self.xdotool("key", key)
             time.sleep(_BEAT)
 
-    def choose(self, shortcut: str, dialog: str, file: str) -> None:
+    def choose(self, shortcut: str, dialog: str, file: str, preview: str = "") -> None:
         self.press(shortcut)
         self.expect(dialog)
         self.xdotool("key", "ctrl+a", "type", file)
         self.press("Return")
+        if preview:
+            self.expect(preview)
+            time.sleep(2 * _BEAT)
+            self.press("Return")
         self.expect(f"{file} – {NAME}")
         time.sleep(_BEAT)
 
@@ -110,6 +114,7 @@ def check_window(user: User) -> None:
     with virtual_desktop() as desktop:
         with window(user, desktop, "First"):
             desktop.press("space")
+            wait_for(lambda: list(user.home.rglob("epochs.train*.nbi")), "the kernels to compile")
             time.sleep(3 * _BEAT)
             desktop.press("space")
             desktop.choose("ctrl+s", "Save", "class.plab")
@@ -125,7 +130,7 @@ def check_window(user: User) -> None:
             desktop.save(user.home / "class.plab")
             assert progress(user, "class.plab")["updates"] == trained + 1, "Right did not step"
 
-            desktop.choose("ctrl+t", "Open a table", "sizes.xlsx")
+            desktop.choose("ctrl+t", "Open a table", "sizes.xlsx", preview="Columns")
             desktop.press("shift+Right")
             desktop.choose("ctrl+s", "Save", "table.plab")
         assert progress(user, "table.plab")["epochs"] == 1
