@@ -19,6 +19,7 @@ _LARGEST = 60  # a side of a formula, in sizes of its type
 _MACRO = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")
 _LONG_LENGTH = re.compile(r"(?<![.\d#a-fA-F])\d{3}|\d[eE][+\d]")
 _MATHS = re.compile(r"(\$[^$]+\$[.,]?)")  # with its stop, which could otherwise begin a line
+_SIGN = re.compile(r"(=\s*)([-+])")  # which ziamath would space as a difference or a sum
 _one_at_a_time = threading.Lock()  # ziamath reads its font through one file position
 
 
@@ -48,11 +49,10 @@ def formula(tex: str, size: int, colour: str, inline: bool = False) -> Formula:
     """Slow the first time, so call it from a view's job."""
     import ziamath  # a third of a second, which most launches can do without
 
+    tex = _SIGN.sub(r"\1{\2}", tex).replace(r"\partial", r"\mathit{∂}")
     with _one_at_a_time:
         ziamath.config.svg2 = False  # Qt knows only SVG 1
-        root = ziamath.Latex(
-            tex.replace(r"\partial", r"\mathit{∂}"), size=size, color=colour, inline=inline
-        ).svgxml()
+        root = ziamath.Latex(tex, size=size, color=colour, inline=inline).svgxml()
     _, top, width, height = map(float, root.attrib["viewBox"].split())
     return Formula(ElementTree.tostring(root), width, -top, height + top)
 

@@ -153,6 +153,7 @@ class ErrorsView(View):
         self._best_name.setVisible(bool(len(curves.best[0])) and not frame.status.running)
         for place in zip(*curves.best, strict=True):
             self._best_name.setPos(*place)
+            self._best_name.setAnchor((place[0] / curves.box.right, 1.3))  # to stay in the plot
         ends = [(x[-1], y[-1]) for x, y in curves.present if len(x)]
         self._now.setData(pos=np.array(ends).reshape(-1, 2))
         self._flag_edits(frame, curves.box)

@@ -153,8 +153,8 @@ class Plot(pg.PlotWidget):
         return item
 
     def caption(self, text: str, colour: Any) -> Any:
-        """It stands above the place that it is put at, and runs to the right."""
-        item = pg.TextItem(text, colour, anchor=(0.1, 1.3), fill=theme.colours.card)
+        """It stands above the place that it is put at."""
+        item = pg.TextItem(text, colour, anchor=(0.5, 1.3), fill=theme.colours.card)
         item.textItem.document().setDocumentMargin(1)
         item.setZValue(8)
         item.setFont(theme.font(theme.SMALL))
@@ -208,6 +208,14 @@ class Curve(pg.PlotCurveItem):
         if not is_empty or self.isVisible():
             super().setData(*values, **options)
             self.setVisible(bool(values) and not is_empty)
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        """Its pen counts in the device's pixels, so on a dense screen it would be half as wide."""
+        usual = self.opts["pen"]
+        self.opts["pen"] = wider = QPen(usual)
+        wider.setWidthF(usual.widthF() * painter.device().devicePixelRatioF())
+        super().paint(painter, *rest)
+        self.opts["pen"] = usual
 
 
 class Picture(pg.GraphicsObject):

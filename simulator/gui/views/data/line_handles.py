@@ -8,6 +8,8 @@ from simulator.experiment.moment import Moment
 from simulator.experiment.plane import Plane
 from simulator.gui.views.data.field import NOTHING
 
+_ARROW = np.array([(0, 0), (0, 0.3), (-0.04, 0.23), (0, 0.3), (0.04, 0.23)])  # along and across
+
 
 def handles_of(moment: Moment, plane: Plane) -> Floats:
     """Their places, or none unless one unit with a bias divides the plane into two classes."""
@@ -24,6 +26,14 @@ def handles_of(moment: Moment, plane: Plane) -> Floats:
     foot = middle - (middle @ normal + bias) * normal / length**2
     reach = 0.3 * (high - low).min() * np.array([-normal[1], normal[0]]) / length
     return plane.places(np.array([foot - reach, foot + reach]))
+
+
+def arrow_from(handles: Floats) -> Floats:
+    """A curve from between the handles, at right angles to the line, to the side that answers 1."""
+    if not len(handles):
+        return NOTHING
+    along = handles[1] - handles[0]
+    return handles.mean(axis=0) + _ARROW @ np.array([along, (along[1], -along[0])])
 
 
 def weights_through(moment: Moment, plane: Plane, handles: Floats) -> dict[LinkId, float]:

@@ -10,7 +10,7 @@ from simulator.arrays import Floats, Ints
 from simulator.data.dataset import TRAIN
 from simulator.engine import measures
 from simulator.experiment.moment import Moment
-from simulator.experiment.plane import Box, plotted
+from simulator.experiment.plane import Box, Plane, plotted
 from simulator.experiment.snapshot import Snapshot
 from simulator.gui import theme
 from simulator.gui.focus import Frame, Tool
@@ -19,7 +19,7 @@ from simulator.gui.live import Job
 from simulator.gui.symbols import Names
 from simulator.gui.views.base import Slot, View
 from simulator.gui.views.data import field
-from simulator.gui.views.data.line_handles import handles_of
+from simulator.gui.views.data.line_handles import arrow_from, handles_of
 from simulator.gui.views.data.mouse import Mouse, can_edit
 from simulator.gui.views.data.points import Points, point_keys, shown_rows
 from simulator.gui.views.data.tools import DataTools
@@ -89,7 +89,8 @@ class DataView(View):
         self._line = self.plot.curve(colours.text, 2)
         self._ring = self.plot.marks("o", 24, colours.text, theme.faded(colours.accent, 0.25), 2.5)
         self._handles = self.plot.marks("s", 12, colours.card, colours.accent, 1.5)
-        for item in (self._line, self._ring, self._handles):
+        self._arrow = self.plot.curve(colours.accent, 2.2)
+        for item in (self._line, self._arrow, self._ring, self._handles):
             item.setZValue(5)
         self.points = Points(self.plot)
         self.mouse = Mouse(lab, self.plot, self.points)
@@ -103,8 +104,7 @@ class DataView(View):
 
     def job(self, frame: Frame) -> Job:
         plane, last = frame.plane, self.frame
-        same_scale = not plane.is_line and plane.axes[0].scale == plane.axes[1].scale
-        box = self.plot.to_scale(plane.box) if same_scale else plane.box
+        box = self.plot.to_scale(plane.box) if _keeps_angles(plane) else plane.box
         is_new = (
             last is None or last.moment.data is not frame.moment.data or last.plane is not plane
         )
@@ -144,7 +144,11 @@ class DataView(View):
         ):
             if len(places) or len(item.data):
                 item.setData(pos=places)
-        self.legend.set(_keys(frame, scene, len(self.points.rows)))
+        has_arrow = _keeps_angles(plane) and scene.unit is None
+        arrow = arrow_from(self.mouse.handles if has_arrow else field.NOTHING)
+        self._arrow.setData(*arrow.T)
+        keys = [Key("Direction of w", theme.colours.accent, line=_SOLID)] * bool(len(arrow))
+        self.legend.set(_keys(frame, scene, len(self.points.rows)) + keys)
         self._tell(frame, self.plot.pointer)
 
     def _press(self, place: QPointF) -> None:
@@ -173,6 +177,10 @@ class DataView(View):
         shape = Qt.CursorShape.CrossCursor if painting else shape
         if self.plot.viewport().cursor().shape() != shape:
             self.plot.viewport().setCursor(shape)
+
+
+def _keeps_angles(plane: Plane) -> bool:
+    return not plane.is_line and plane.axes[0].scale == plane.axes[1].scale
 
 
 def _is_shaded(frame: Frame) -> bool:

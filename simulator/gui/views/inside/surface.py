@@ -172,11 +172,11 @@ class SurfaceView(Chart):
         low, top = (significant(end, 3 if ends[1] > 1.02 * ends[0] else 8) for end in ends)
         self.legend.set(
             [
+                Key(f"Error {low}", high, "s", hollow=True, room="Error 0.0000"),
+                Key(f"to {top}", high, "s", room="to 0.000"),
                 Key("Path", colours.text, "o", True, Qt.PenStyle.SolidLine),
                 Key("Now", colours.negative, "o"),
                 *[Key("Lowest", colours.accent, "x")] * len(shown.bottom),
-                Key(f"Error {low}", high, "s", hollow=True, room="Error 0.0000"),
-                Key(f"to {top}", high, "s", room="to 0.000"),
             ]
         )
         self.say(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableView
 
 from simulator.errors import InputError
@@ -41,10 +41,12 @@ class _Model(QAbstractTableModel):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        is_title = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self.columns[section].title if is_title else None
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        column, align = self.columns[section], Qt.AlignmentFlag
+        if role == Role.TextAlignmentRole:  # tick boxes stand on the left
+            return (align.AlignRight if column.widest else align.AlignLeft) | align.AlignVCenter
+        return column.title if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         column, flags = self.columns[index.column()], Flag.ItemIsEnabled | Flag.ItemIsSelectable
@@ -113,10 +115,11 @@ class Sheet(QTableView):
             cells.columns, cells.rows, self._widths = columns, rows, []
             cells.endResetModel()
             self.setCurrentIndex(cells.index(current.row(), current.column()))
+            self.updateGeometries()  # or it could scroll only as far as the old rows went
         cells.columns = columns
-        if lit != cells.lit and lit is not None:
-            self.scrollTo(cells.index(lit, max(self.columnAt(0), 0)))
-        cells.lit = lit
+        if lit != cells.lit:
+            cells.lit = lit
+            self._show_lit()
         if widths != self._widths:
             self._widths, metrics = widths, self.fontMetrics()
             for number, texts in enumerate(widths):
@@ -124,6 +127,16 @@ class Sheet(QTableView):
                 self.setColumnWidth(number, min(widest, theme.px(180)) + theme.px(22))
             self.horizontalHeader().viewport().update()
         self.viewport().update()  # not dataChanged, which would wipe what is being typed
+
+    def _show_lit(self) -> None:
+        if self.cells.lit is not None:
+            across = self.horizontalScrollBar().value()
+            self.scrollTo(self.cells.index(self.cells.lit, max(self.columnAt(0), 0)))
+            self.horizontalScrollBar().setValue(across)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_lit()
 
     def text(self, row: int, title: str) -> str | bool:
         return next(column for column in self.cells.columns if column.title == title).cell(row)
