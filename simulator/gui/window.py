@@ -128,14 +128,15 @@ class Window(QMainWindow):
             self.stage.bring_forward(["step"])
 
     def name_itself(self) -> None:
-        frame, name = self.lab.frame, NAME
+        frame, name = self.lab.frame, ""
         if self.files.path:
             name = self.files.path.name
-        elif frame and has_own_table(frame.snapshot):
-            name = frame.moment.data.name
-        elif frame and frame.snapshot.place:
+        elif frame and frame.snapshot.place and not has_own_table(frame.snapshot):
             name = frame.snapshot.place.lesson.title
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {NAME}")
+        elif frame:
+            name = frame.moment.data.name
+        title = f"{name.replace('[*]', '[*][*]')}[*] – {NAME}"
+        self.setWindowTitle(title if name else f"{NAME}[*]")
 
     def _follow(self, frame: Frame) -> None:
         last = self.lab.previous

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QToolButton
 
 from simulator.data.dataset import TRAIN, VALIDATION
 from simulator.engine import measures
 from simulator.experiment.settings.data import DATA_SETS, TABLE
+from simulator.gui.views.data.line_handles import arrow_from
 
 
 def on(user, x, y):
@@ -21,6 +23,7 @@ def boundary(user):
 
 def test_every_data_set_can_be_chosen_trained_and_drawn(lab_window):
     user = lab_window(data="and", hidden=3, rate=0.01)
+    user.press("4")  # by update, since a sequence's examples are its time steps
     for key, name in DATA_SETS.items():
         if key != TABLE:
             user.choose("Data set", name)
@@ -113,6 +116,21 @@ def test_dragging_a_perceptrons_line_sets_its_weights(lab_window):
     bias, *weights = user.moment.network.weights
     distances = (np.array([(0.3, -1.2), other]) @ weights + bias) / np.hypot(*weights)
     assert np.allclose(distances, 0, atol=0.03)
+
+
+def test_the_arrow_on_a_perceptrons_line_points_along_its_weights(lab_window):
+    user = lab_window(data="blobs", hidden=0, rule="perceptron")
+    foot, tip = arrow_from(user.view("data").mouse.handles)[:2]
+    bias, *weights = user.moment.network.weights
+    assert foot @ weights + bias == pytest.approx(0)
+    assert np.allclose((tip - foot) / np.hypot(*(tip - foot)), weights / np.hypot(*weights))
+    assert "Direction of w" in [key.text for key in user.view("data").legend.keys]
+
+
+def test_only_derived_inputs_that_can_be_made_are_offered(lab_window):
+    chips = lab_window(data="sine").window.stage.sidebar.fields["derived"].editor.widget
+    offered = [chip.text() for chip in chips.findChildren(QToolButton) if chip.isVisible()]
+    assert offered == ["x₁²", "sin πx₁"]
 
 
 def test_a_derived_input_joins_without_disturbing_the_rest(lab_window):

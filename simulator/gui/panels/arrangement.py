@@ -39,6 +39,8 @@ class Arrangement:
     def slots(self) -> list[Slot]:
         """The cards to show. An audience sees only those that the step asks for."""
         usual = self.named if self.presenting and self.named else {*Slot}
+        if self.named == {Slot.NETWORK, Slot.DETAIL} == {*self.views}:
+            usual = self.named  # an exercise worked by hand, for which plots say nothing
         shown = {*usual} - {Slot.DETAIL} | {*self.views}
         return [slot for slot in Slot if slot in shown] or [Slot.NETWORK]
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from simulator.experiment.settings import SPECS, TYPES, write_value
 from simulator.gui import theme
-from simulator.gui.widgets import Choice, chip, explain, holding, row
+from simulator.gui.widgets import STRETCH, Choice, chip, explain, holding, row
 
 _LISTED_RANGE = 12  # whole numbers in a range this short are all offered
 
@@ -32,10 +32,20 @@ def editor_for(key: str, changed: Callable[[Any], None]) -> Editor:
     if spec.choices is None:
         typed = Typed(key, changed)
         return Editor(typed, typed.show_setting)
+    if key == "activation":
+        return _one_for_all(key, changed)
     if get_origin(kind) is tuple:
         return _several(key, changed)
     choice = Choice(spec.title, changed, spec.help).offer(dict(spec.choices)).narrow()
     return Editor(choice, choice.show_value, is_wide=max(map(len, spec.choices.values())) > 12)
+
+
+def _one_for_all(key: str, changed: Callable[[Any], None]) -> Editor:
+    """For a setting with a value for each layer. It is blank while they differ."""
+    spec = SPECS[key]
+    choice = Choice(spec.title, lambda value: changed((value,)), spec.help)
+    choice.offer(dict(spec.choices or {})).narrow()
+    return Editor(choice, lambda all_: choice.show_value(all_[0] if len({*all_}) == 1 else None))
 
 
 def _several(key: str, changed: Callable[[Any], None]) -> Editor:
@@ -52,7 +62,7 @@ def _several(key: str, changed: Callable[[Any], None]) -> Editor:
     for button in chips.values():
         button.setFont(theme.font(theme.SMALL))
         button.setMinimumWidth(1)
-    return Editor(holding(row(*chips.values(), gap=2)), show, is_wide=True)
+    return Editor(holding(row(*chips.values(), STRETCH, gap=2)), show, is_wide=True)
 
 
 class Typed(Choice):
@@ -89,3 +99,5 @@ class Typed(Choice):
             self._shown = write_value(self._key, value)
             self.show_value(self._shown)
             self.setEditText(self._shown)
+            if not self.hasFocus():
+                field.setCursorPosition(0)  # a value that is too long shows its beginning

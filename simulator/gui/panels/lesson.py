@@ -54,8 +54,9 @@ class LessonPanel(Live):
             foot = column(self.variant, row(STRETCH, pages), gap=4)
             self.setLayout(column(title, self.text, foot, gap=10))
         else:
-            header = row(self.heading, self.lesson, self.variant, pages, gap=4)
-            self.setLayout(column(header, self.text, gap=2))
+            self._header = row(self.heading, self.lesson, self.variant, pages, gap=4)
+            self._foot = row(STRETCH)
+            self.setLayout(column(self._header, self.text, self._foot, gap=2))
         for words in (self.headline, self.lesson, self.variant):
             words.setMinimumWidth(1)  # or a long title would widen the window
         self.next.hide()
@@ -64,17 +65,33 @@ class LessonPanel(Live):
     def height_for(self, width: int) -> int:
         return self.on.sizeHint().height() + theme.px(4) + self.text.height_for(width)
 
+    def fits(self, width: int, height: int) -> bool:
+        """Whether the whole title shows, and the text needs no scrolling."""
+        arrow = 0 if self.variant.isHidden() else theme.px(_ARROW)
+        return self._spare(width) >= arrow and self.height_for(width) <= height
+
+    def _spare(self, width: int) -> int:
+        """What the title and the page buttons leave of the header."""
+        title = self.heading.fontMetrics().horizontalAdvance(self.heading.text)
+        return width - title - self._pages.sizeHint().width() - theme.px(16)
+
     def resizeEvent(self, event: object) -> None:
         self._fit()
 
     def _fit(self) -> None:
-        """The step's title comes first. Short of room, the list of variants is only its arrow."""
+        """The step's title comes first. The variants go below the text, or shrink to an arrow."""
         if self._is_slide:
             return
-        title = self.heading.fontMetrics().horizontalAdvance(self.heading.text)
         listed = 0 if self.variant.isHidden() else self.variant.sizeHint().width()
-        spare = self.width() - title - listed - self._pages.sizeHint().width() - theme.px(16)
-        self.variant.setFixedWidth(listed if spare >= 0 else theme.px(_ARROW))
+        spare = self._spare(self.width()) - listed
+        needed = self.height_for(self.width() - theme.px(8)) + self.variant.sizeHint().height()
+        is_below = spare < 0 and listed <= self.width() and needed <= self.height()
+        if is_below != (self._foot.indexOf(self.variant) >= 0):
+            (self._header if is_below else self._foot).removeWidget(self.variant)
+            (self._foot if is_below else self._header).insertWidget(
+                1 if is_below else 2, self.variant
+            )
+        self.variant.setFixedWidth(listed if spare >= 0 or is_below else theme.px(_ARROW))
         self.lesson.setVisible(spare > self.lesson.sizeHint().width())
 
     def _choose(self, variant: str) -> None:

@@ -1,15 +1,19 @@
 """The settings, in sections. Only those that apply are shown, and rare ones fold away."""
 
+import re
+from dataclasses import replace
 from functools import partial
 from textwrap import shorten
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
+from simulator.data.derived import DERIVED
 from simulator.experiment.settings import SPECS
 from simulator.experiment.settings.data import DATA_SETS, TABLE
 from simulator.experiment.settings.images import HINTS
+from simulator.experiment.snapshot import Place
 from simulator.gui import theme
 from simulator.gui.focus import Frame
 from simulator.gui.icons import icon
@@ -35,16 +39,36 @@ WIDTH = 254
 _NOTICE_LENGTH = 140  # characters; more would push the settings off a small screen
 SECTIONS = ("Data", "Network", HINTS, "Training", "Pause when", "Tuning")
 _OPEN = ("Data", "Network", HINTS, "Training")
-_FIELD = 88  # the width of a control beside its label
+_FIELD, _LIST_FIELD = 88, 124  # the width of a control beside its label
+_SYMBOL = re.compile(r" (\S|\(.*\))$")
+_SPECS = SPECS | {
+    # The penalty belongs to the learning rule, but is shown with the other hints.
+    "hint": replace(SPECS["hint"], group=HINTS),
+    # The graph offers it too, but only where its layers are far enough apart.
+    "activation": replace(
+        SPECS["activation"],
+        group="Network",
+        rare=True,
+        shown=lambda moment: bool(moment.settings.hidden) and SPECS["hidden"].shown(moment),
+    ),
+}
 
 
-def _group(key: str) -> str:
-    """The penalty belongs to the learning rule, but is shown with the other hints."""
-    return HINTS if key == "hint" else SPECS[key].group
+def _named_at(place: Place | None) -> list[str]:
+    """The settings whose titles, with or without their symbols, are bold in the step's exercise."""
+    if place is None or place.step is None:
+        return []
+    bold = " ".join(place.lesson.steps[place.step].attempt.casefold().split()).split("**")[1::2]
+    return [
+        key
+        for key, spec in _SPECS.items()
+        if spec.group and {spec.title.casefold(), _SYMBOL.sub("", spec.title.casefold())} & {*bold}
+    ]
 
 
 class Field(NamedTuple):
     row: QWidget
+    title: QWidget
     editor: Editor
     problem: QLabel
 
@@ -88,9 +112,12 @@ class Sidebar(Live):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.sections = {title: Section(title, title in _OPEN) for title in SECTIONS}
+        for section in self.sections.values():
+            for button in (section.heading, section.more):
+                button.pressed.connect(lambda: self._sought.clear())
         self.picker = DataPicker(lab)
         self.sections["Data"].usual.addWidget(self.picker)
-        self.fields = {key: self._field(key) for key, spec in SPECS.items() if spec.group}
+        self.fields = {key: self._field(key) for key, spec in _SPECS.items() if spec.group}
         self.stack = StackEditor(lab)
         self.sections["Network"].usual.insertWidget(0, self.stack)
         self.notices = label("", "muted", theme.SMALL + 1, wrap=True)
@@ -99,11 +126,17 @@ class Sidebar(Live):
         self.scroller = scrolling(holding(content))
         self.setLayout(column(self.scroller))
         self._drawn: object = None
+        self._place: Place | None = None
+        self._unfolded: list[QToolButton] = []  # for this step only
+        self._sought: list[QWidget] = []  # kept in sight as the panel settles, until the user acts
+        bar = self.scroller.verticalScrollBar()
+        bar.rangeChanged.connect(self._seek, Qt.ConnectionType.QueuedConnection)
+        bar.actionTriggered.connect(lambda: self._sought.clear())
         lab.said.connect(self._hear)
         lab.acted.connect(self._forget)
 
     def _field(self, key: str) -> Field:
-        spec = SPECS[key]
+        spec = _SPECS[key]
         editor = editor_for(key, partial(self._change, key))
         problem = label("", "problem", theme.SMALL + 1, wrap=True)
         title = label(spec.title, "muted", theme.SMALL + 1)
@@ -116,8 +149,9 @@ class Sidebar(Live):
         else:
             editor.widget.setFixedWidth(theme.px(_FIELD))
             content = row(title, editor.widget, gap=2)
-        field = Field(holding(column(content, problem, gap=2)), editor, problem)
-        section = self.sections[_group(key)]
+        titled = editor.widget if editor.has_title else title
+        field = Field(holding(column(content, problem, gap=2)), titled, editor, problem)
+        section = self.sections[_SPECS[key].group]
         (section.rare if spec.rare else section.usual).addWidget(field.row)
         problem.hide()
         field.row.hide()
@@ -130,14 +164,41 @@ class Sidebar(Live):
         if field := self.fields.get(message.about):
             field.problem.setText(message.text)
             field.problem.show()
-            self.sections[_group(message.about)].open(SPECS[message.about].rare)
+            self.sections[_SPECS[message.about].group].open(_SPECS[message.about].rare)
             self.scroller.ensureWidgetVisible(field.row)
 
     def _forget(self) -> None:
+        self._sought.clear()
         for field in self.fields.values():
             field.problem.hide()
 
+    def _point_out(self, place: Place | None) -> None:
+        """The settings that a step asks the student to try are marked and brought into sight."""
+        self._place, named = place, _named_at(place)
+        for key, field in self.fields.items():
+            if (
+                style := f"color: {theme.colours.accent}" * (key in named)
+            ) != field.title.styleSheet():
+                field.title.setStyleSheet(style)
+        for more in self._unfolded:
+            if more.isChecked():
+                more.click()
+        rare = {self.sections[_SPECS[key].group].more for key in named if _SPECS[key].rare}
+        self._unfolded = [more for more in rare if not more.isChecked()]
+        for key in named:
+            self.sections[_SPECS[key].group].open(_SPECS[key].rare)
+        self.scroller.verticalScrollBar().setValue(0)
+        self._sought = [self.fields[key].row for key in named]
+        self._seek()
+
+    def _seek(self) -> None:
+        for sought in self._sought:
+            if not sought.isHidden():
+                self.scroller.ensureWidgetVisible(sought, 0, theme.px(60))
+
     def draw(self, frame: Frame, result: None) -> None:
+        if frame.snapshot.place is not self._place:
+            self._point_out(frame.snapshot.place)
         run, moment = frame.snapshot.run, frame.moment
         state = (moment.settings, run.stops, moment.data, frame.status.served)
         if state == self._drawn:
@@ -147,13 +208,18 @@ class Sidebar(Live):
         assert isinstance(chooser, Choice)
         own = {TABLE: moment.data.name} if values["data"] == TABLE else {}
         chooser.offer({key: name for key, name in DATA_SETS.items() if key != TABLE} | own)
-        shown = {key for key in self.fields if SPECS[key].shown(moment)}
+        shown = {key for key in self.fields if _SPECS[key].shown(moment)}
         for key, field in self.fields.items():
             field.row.setVisible(key in shown)
             field.editor.show(values[key])
+        width = _LIST_FIELD if len(values["hidden"]) > 2 else _FIELD
+        self.fields["hidden"].editor.widget.setFixedWidth(theme.px(width))
+        chips = self.fields["derived"].editor.widget.findChildren(QToolButton)
+        for chip, derived in zip(chips, DERIVED.values(), strict=True):
+            chip.setVisible(derived.axes_needed <= len(moment.data.axes))
         for title, section in self.sections.items():
             section.more.setVisible(
-                any(SPECS[key].rare and SPECS[key].group == title for key in shown)
+                any(_SPECS[key].rare and _SPECS[key].group == title for key in shown)
             )
         self.sections[HINTS].setVisible(moment.data.picture is not None)
         for thumbnail in self.picker.buttons.values():  # they make way for the layers and hints

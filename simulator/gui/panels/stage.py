@@ -17,6 +17,7 @@ from simulator.gui.panels.view_choices import Named
 from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot
 from simulator.gui.views.comparing.view import CompareView
+from simulator.gui.views.errors import ErrorsView
 from simulator.gui.widgets import Margin, Panel, column
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -41,7 +42,7 @@ class Stage(QWidget):
 
     def __init__(self, lab: Lab, arrangement: Arrangement) -> None:
         super().__init__()
-        self.arrangement = arrangement
+        self._lab, self.arrangement = lab, arrangement
         self.cards = {slot: Card(lab, slot, arrangement.choices) for slot in Slot}
         self.sidebar = OfferedSettings(lab, arrangement.unfolded)
         self.lesson = LessonPanel(lab, is_slide=arrangement.presenting)
@@ -55,7 +56,6 @@ class Stage(QWidget):
         self._bottom = _split(_ACROSS, self.cards[Slot.DETAIL])
         self._whole = _split(_DOWN, self._top, self._bottom)
         self._slide = _split(_ACROSS, self._whole)
-        (self._slide if arrangement.presenting else self._bottom).insertWidget(0, self._lesson)
         self.setLayout(column(self._slide))
         self._splitters = (self._slide, self._whole, self._top, self._plots, self._bottom)
         for splitter in self._splitters:
@@ -113,11 +113,16 @@ class Stage(QWidget):
             card.show_view(VIEWS[wanted.views[slot]] if slot in wanted.views else None)
             card.set_enlarged(slot is alone)
             card.setVisible(slot in shown)
-        self._lesson.setVisible(wanted.lesson and wanted.text and not alone)
         self.sidebar.offer(wanted.offered)
-        self._plots.setVisible(bool(shown & {Slot.PLOT, Slot.CURVE}))
-        has_text_below = not (wanted.presenting or self._lesson.isHidden())
-        self._bottom.setVisible(Slot.DETAIL in shown or has_text_below)
+        has_plots = bool(shown & {Slot.PLOT, Slot.CURVE})
+        # With no plots, the text takes their place and leaves the detail card the whole width.
+        home = self._slide if wanted.presenting else self._bottom if has_plots else self._plots
+        if self._lesson.parent() is not home:
+            home.insertWidget(0, self._lesson)
+        self._lesson.setVisible(wanted.lesson and wanted.text and not alone)
+        text_in = None if self._lesson.isHidden() else home
+        self._plots.setVisible(has_plots or text_in is self._plots)
+        self._bottom.setVisible(Slot.DETAIL in shown or text_in is self._bottom)
         self._share_out()
 
     def toggle_settings(self) -> None:
@@ -151,16 +156,25 @@ class Stage(QWidget):
         side = theme.px(sidebar.WIDTH) * has_settings
         # Where two plots would be too flat one above the other, they go side by side.
         abreast = height - below < theme.px(540) and width - side > theme.px(960 - 300 * is_slide)
+        abreast |= width - side > max(2.3 * (height - below), theme.px(1200))
         self._plots.setOrientation(_ACROSS if abreast else _DOWN)
         share = 0.62 if abreast and is_slide else 0.57 if abreast else 0.48 if is_slide else 0.43
-        compares = isinstance(self.cards[Slot.CURVE].view, CompareView)  # then it is the subject
+        curve = self.cards[Slot.CURVE].view
+        compares = isinstance(curve, CompareView)  # then it is the subject
+        is_usual = isinstance(curve, ErrorsView)
+        curve_share = 0.58 if compares else 0.5 if not is_usual else 0.46 if abreast else 0.41
         share += 0.07 * compares
-        plots, text = share * (width - side), max(0.25 * width, theme.px(270))
+        is_one_layer = self._lab.frame and len(self._lab.frame.moment.structure.sizes) == 2
+        if is_one_layer and width - side > theme.px(1100):  # its links would only grow longer
+            share = max(share, 0.66 if abreast else 0.55)
+        text = self._text_width(width, below)
+        has_text_above = self._lesson.parent() is self._plots
+        plots = max(0.36 * (width - side), text) if has_text_above else share * (width - side)
         for splitter, sizes in {
             self._slide: (left, width),
             self._whole: (height - below, below),
             self._top: (side, width - side - plots, plots),
-            self._plots: (4200, 5800) if compares else (5400, 4600) if abreast else (5900, 4100),
+            self._plots: (1e4, 1e4 * (1 - curve_share), 1e4 * curve_share),
             self._bottom: (text, width - text),
         }.items():
             if (dragged := self.arrangement.dividers.get(self._shape_of(splitter))) is not None:
@@ -168,6 +182,17 @@ class Stage(QWidget):
                 sizes = (*sizes[:-2], (1 - dragged) * room, dragged * room)
             splitter.setSizes([int(size) for size in sizes[-splitter.count() :]])
         self.arranged.emit()
+
+    def _text_width(self, width: float, height: float) -> float:
+        """Beside the detail card: the least that needs no scrolling, within reason."""
+        least, most = int(max(0.25 * width, theme.px(270))), int(max(0.3 * width, theme.px(350)))
+        if Slot.DETAIL not in self.arrangement.views or self.arrangement.presenting:
+            return least
+        for tried in range(least, most, theme.px(16)):
+            # Less the margins, and a scroll bar, which once there would keep itself needed.
+            if self.lesson.fits(tried - theme.px(30), int(height) - theme.px(18)):
+                return tried
+        return most
 
     def _height_below(self) -> float:
         if Slot.DETAIL in self.arrangement.views:

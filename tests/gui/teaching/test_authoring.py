@@ -65,12 +65,12 @@ def test_rearranging_a_copy_of_a_lesson_and_not_losing_it(lab_window):
     showing(user, Editor)
     user.click("Move the step down")
     user.click("Show in the window")
-    assert titles(user) == ["OR", "AND", "NAND", "XOR"]
+    assert titles(user) == ["OR", "AND", "NAND", "XOR", "One more input"]
     assert user.snapshot.place[1:3] == ("and", 1)
     user.click("Delete the step")
-    assert titles(user) == ["OR", "NAND", "XOR"]
+    assert titles(user) == ["OR", "NAND", "XOR", "One more input"]
     user.click(user.window.author.editor.undo)
-    assert titles(user) == ["OR", "AND", "NAND", "XOR"]
+    assert titles(user) == ["OR", "AND", "NAND", "XOR", "One more input"]
 
     user.window.close()
     answer_prompt(user, QMessageBox.StandardButton.Cancel)
@@ -78,4 +78,4 @@ def test_rearranging_a_copy_of_a_lesson_and_not_losing_it(lab_window):
     user.window.leave(keep_work=True)
     again = lab_window()
     again.click("Recover")
-    again.until(lambda: titles(again) == ["OR", "AND", "NAND", "XOR"])
+    again.until(lambda: titles(again) == ["OR", "AND", "NAND", "XOR", "One more input"])
