@@ -189,7 +189,8 @@ class Moment:
         parts = self.as_trained_on(), self.examples(VALIDATION)
         method = self.settings.method
         learner, log = learning.train(self.learner, method, *parts, updates, until_mistake)
-        data = self.data
-        if drifts and len(log):
-            data = self.drifted(learner.clock.epoch)
-        return replace(self, learner=learner, data=data, record=self.record.after(log)), log
+        later = replace(self, learner=learner)
+        if drifts and len(log):  # its errors are those on the fresh examples, which are on screen
+            later = replace(later, data=self.drifted(learner.clock.epoch))
+            log = later.log_row[None]
+        return replace(later, record=self.record.after(log)), log

@@ -106,7 +106,7 @@ def verdict(runs: list[Standing], column: int) -> str:
         return f"median {significant(median, 3)}{lost}"
     # Runs that miss the goal count as the slowest, so there is a median once most have reached it.
     epochs = np.array([run.epoch if run.reason in _GOALS else np.inf for run in runs])
-    tally, median = f"{np.isfinite(epochs).sum()} of {len(runs)}", np.median(epochs)
+    tally, median = f"{np.isfinite(epochs).sum()} of {len(runs)} reach the goal", np.median(epochs)
     is_known = all(run.reason or run.epoch >= median for run in runs) and np.isfinite(median)
     return f"{tally}, median {median:,.10g} epochs{lost}" if is_known else f"{tally}{lost}"
 

@@ -109,7 +109,8 @@ def test_runs_that_miss_the_goal_count_as_the_slowest(user):
     epochs = np.sort([alone(5000, stop_error=0.03, draw=d).moment.clock.epoch for d in range(9)])
     fill(user, Epochs=epochs[6])
     reached = (epochs <= epochs[6]).sum()
-    assert keys(start(user)) == [f"Present settings: {reached} of 9, median {epochs[4]:,} epochs"]
+    verdict = f"{reached} of 9 reach the goal, median {epochs[4]:,} epochs"
+    assert keys(start(user)) == [f"Present settings: {verdict}"]
 
 
 def test_a_sweep_plots_each_run_and_the_means_and_a_click_opens_that_network(user):
