@@ -1,5 +1,7 @@
 """The theme applied to Qt's own widgets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -25,10 +27,20 @@ def _prepare(application: QApplication) -> QTemporaryDir:
 
 
 def apply_theme(palette: theme.Palette, size: float = 1.0) -> None:
+    with entering_theme(palette, size):
+        pass
+
+
+@contextmanager
+def entering_theme(palette: theme.Palette, size: float) -> Iterator[None]:
+    """The style sheet comes last, since it is applied again each time a widget gets a parent."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     folder = Path(_prepare(application).path())
     theme.choose(palette, size)
+    application.setFont(theme.font())
+    application.setPalette(_qt_palette(palette))
+    yield
     files = {}
     for name, colour in (
         ("down", palette.muted),
@@ -40,8 +52,6 @@ def apply_theme(palette: theme.Palette, size: float = 1.0) -> None:
         files[name] = path.as_posix()
     sizes = {f"px{size}": f"{theme.px(size)}px" for size in range(1, 41)}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    application.setFont(theme.font())
-    application.setPalette(_qt_palette(palette))
     if (text := sheet.substitute(asdict(palette) | files | sizes)) != application.styleSheet():
         application.setStyleSheet(text)
 

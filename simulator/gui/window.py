@@ -24,7 +24,7 @@ from simulator.gui.panels.timeline import TimelineBar
 from simulator.gui.panels.transport import Transport
 from simulator.gui.presenter import Presenter
 from simulator.gui.rescue import Rescue
-from simulator.gui.style import apply_theme
+from simulator.gui.style import entering_theme
 from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot
 from simulator.gui.views.tuning.view import TuningView
@@ -75,7 +75,10 @@ class Window(QMainWindow):
         if old := self.takeCentralWidget():
             old.hide()
             old.deleteLater()
-        apply_theme(theme.DARK if is_dark else theme.LIGHT, self.presenter.scale)
+        with entering_theme(theme.DARK if is_dark else theme.LIGHT, self.presenter.scale):
+            self._build(old_banner)
+
+    def _build(self, old_banner: Banner | None) -> None:
         self.menus.restyle()
         self.transport = Transport(self.lab, self.menus.actions, self.arrangement.presenting)
         self.stage = Stage(self.lab, self.arrangement)

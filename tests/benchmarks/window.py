@@ -3,6 +3,7 @@
     xvfb-run -s "-screen 0 1600x900x24" python -m tests.benchmarks.window [LESSON[:VARIANT] | all]
 
 A frame counts only if the graph was painted with a newer moment than the frame before.
+A growing or pruning procedure starts again from new weights whenever it ends.
 """
 
 import gc
@@ -13,10 +14,12 @@ from copy import copy
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 
+from simulator.experiment import changes
 from simulator.experiment.lessons.library import all_lessons
 from simulator.experiment.settings import Stops
 from simulator.experiment.snapshot import Snapshot
 from simulator.experiment.sources import Source
+from simulator.experiment.tuning import procedures
 from simulator.gui.app import open_window
 from simulator.gui.views.base import Slot
 from simulator.gui.worker import FLAT_OUT
@@ -66,6 +69,8 @@ def measure(name, snapshot, seconds=SECONDS, pauses=0):
     wait(until=lambda: lab.is_settled)
     wait(0.3)
     lab.worker.set_pace(FLAT_OUT)
+    if is_procedure := procedures.is_active(run.moment):
+        lab.said.connect(lambda _: (lab.edit(changes.new_weights), lab.play(True)))
     lab.play(True)
     wait(0.5)
     paints = Paints(window.stage.cards[Slot.NETWORK].view)
@@ -82,7 +87,8 @@ def measure(name, snapshot, seconds=SECONDS, pauses=0):
         f"{name:<24}{len(paints.times) / elapsed:5.1f} frames/s,"
         f" slowest 1% {np.percentile(gaps, 99):4.0f} ms,"
         f" {1000 * busy / max(len(paints.times), 1):4.1f} ms of drawing each;"
-        f" {speed:11,.0f} updates/s, {speed / headless:4.0%} of headless",
+        + f" {speed:11,.0f} updates/s, {speed / headless:4.0%} of headless"
+        * (not is_procedure),
         flush=True,
     )
     if pauses:
