@@ -148,6 +148,8 @@ def next_checkpoint(moment: Moment, detail: int) -> int:
     work = moment.batch_size * scored * (len(moment.structure.entries) + 150)
     if moment.batch_size >= 8 and not moment.structure.is_recurrent:
         work /= 4  # examples that go through together are that much quicker
+    if moment.batch_size == moment.training_size > 1:
+        work /= 4  # within a stretch, the pass that scores a whole batch serves the next update too
     if moment.settings.method.kind.kernel == NEWTON:
         work = 10 * work + (len(moment.network.weights) + 100) ** 3 // 8
     widest = max(int(_WORK_BETWEEN_CHECKPOINTS / work), 1).bit_length() - 1

@@ -116,6 +116,11 @@ def _eight(builder: Any, data: Any, at: Any) -> Any:
     return builder.load(_address(builder, data, at, 8), align=8)
 
 
+@_compiles(lanes.wide, Vector(int(lanes.WIDE)))
+def _wide(builder: Any, data: Any, at: Any) -> Any:
+    return builder.load(_address(builder, data, at, int(lanes.WIDE)), align=8)
+
+
 @_compiles(lanes.store, types.none)
 def _store(builder: Any, data: Any, at: Any, vector: Any) -> None:
     builder.store(vector, _address(builder, data, at, vector.type.count), align=8)

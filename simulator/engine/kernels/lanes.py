@@ -1,4 +1,4 @@
-"""Lanes: four or eight numbers side by side, which the processor works on as if they were one.
+"""Lanes: a few numbers side by side, which the processor works on as if they were one.
 
 Here they are short NumPy arrays, which says what they mean. `instructions` has Numba compile each
 of these functions, and + − × ÷, to a vector instruction or a few.
@@ -7,10 +7,13 @@ of these functions, and + − × ÷, to a vector instruction or a few.
 from typing import Any
 
 import numpy as np
+from numba.core.codegen import get_host_cpu_features
 
 from simulator.arrays import Floats
 
 Lanes = Any  # a plain number will do for the same number in every lane
+# As many as two of the processor's registers hold. No result depends on it.
+WIDE = np.uint64(16 if "+avx512f" in get_host_cpu_features() else 8)
 
 
 def four(array: Floats, at: Any) -> Lanes:
@@ -19,6 +22,10 @@ def four(array: Floats, at: Any) -> Lanes:
 
 def eight(array: Floats, at: Any) -> Lanes:
     return array[at : at + 8].copy()
+
+
+def wide(array: Floats, at: Any) -> Lanes:
+    return array[at : at + WIDE].copy()
 
 
 def store(array: Floats, at: Any, lanes: Lanes) -> None:

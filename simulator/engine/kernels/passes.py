@@ -17,7 +17,7 @@ from simulator.engine.kernels.compiler import (
     kernel,
 )
 from simulator.engine.kernels.errors import error_of, is_right
-from simulator.engine.kernels.lanes import keep_first, span, sum_of
+from simulator.engine.kernels.lanes import WIDE, keep_first, span, sum_of
 from simulator.engine.kernels.layout import Examples, Indices, Plan, Signals
 from simulator.engine.kernels.propagation import backpropagate, backward, forward
 from simulator.engine.kernels.rules import (
@@ -39,7 +39,7 @@ def chunk_at(plan: Plan, rows: Indices, first: Index) -> tuple[Indices, Index, I
     """The rows that go through together, their number, and that rounded up to whole lanes."""
     chunk = rows[first : first + plan.chunk]
     count = index(len(chunk))
-    return chunk, count, (count + EIGHT - ONE) // EIGHT * EIGHT
+    return chunk, count, (count + WIDE - ONE) // WIDE * WIDE
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The sums of backpropagation for `width` examples, a multiple of eight.
+"""The sums of backpropagation for `width` examples, a multiple of `WIDE`.
 
 Lanes hold one unit's numbers for neighbouring examples. Blocks go four units at a time, so that
 each number fetched is used several times.
@@ -18,6 +18,7 @@ from simulator.engine.kernels.compiler import (
     index,
 )
 from simulator.engine.kernels.lanes import (
+    WIDE,
     Lanes,
     eight,
     four,
@@ -27,6 +28,7 @@ from simulator.engine.kernels.lanes import (
     store,
     sum_of,
     sum_of_each,
+    wide,
 )
 from simulator.engine.kernels.layout import (
     END_BLOCK,
@@ -43,6 +45,8 @@ from simulator.engine.kernels.layout import (
     four_rows,
     link_at,
 )
+
+_STRIP = index(64)  # sources whose values stay in the nearest cache while every target reads them
 
 
 @formula
@@ -119,23 +123,24 @@ def add_gradient(
         total[entry] += scale * sum_of(products)
     for block in span(ZERO, len(plan.blocks)):
         target, targets, source, sources, entry, stride = block_at(plan.blocks, block)
-        for j in span(ZERO, targets, TWO):  # two targets, u and v, by four sources, a to d
-            row, paired = entry + j * stride, j + ONE < targets
-            u = (target + j) * width
-            v = u + width if paired else u
-            for i in span(ZERO, sources, FOUR):
-                a, b, c, d = four_rows(source * width, width, i, sources)
-                ua = ub = uc = ud = va = vb = vc = vd = 0.0
-                for n in span(ZERO, width, FOUR):
-                    du, dv = four(delta, u + n), four(delta, v + n)
-                    xa, xb = four(out, a + n), four(out, b + n)
-                    xc, xd = four(out, c + n), four(out, d + n)
-                    ua, ub, uc, ud = ua + du * xa, ub + du * xb, uc + du * xc, ud + du * xd
-                    va, vb, vc, vd = va + dv * xa, vb + dv * xb, vc + dv * xc, vd + dv * xd
-                at, left = row + i, sources - i
-                _add_first(total, at, scale * sum_of_each(ua, ub, uc, ud), left)
-                if paired:
-                    _add_first(total, at + stride, scale * sum_of_each(va, vb, vc, vd), left)
+        for strip in span(ZERO, sources, _STRIP):
+            for j in span(ZERO, targets, TWO):  # two targets, u and v, by four sources, a to d
+                row, paired = entry + j * stride, j + ONE < targets
+                u = (target + j) * width
+                v = u + width if paired else u
+                for i in span(strip, min(strip + _STRIP, sources), FOUR):
+                    a, b, c, d = four_rows(source * width, width, i, sources)
+                    ua = ub = uc = ud = va = vb = vc = vd = 0.0
+                    for n in span(ZERO, width, FOUR):
+                        du, dv = four(delta, u + n), four(delta, v + n)
+                        xa, xb = four(out, a + n), four(out, b + n)
+                        xc, xd = four(out, c + n), four(out, d + n)
+                        ua, ub, uc, ud = ua + du * xa, ub + du * xb, uc + du * xc, ud + du * xd
+                        va, vb, vc, vd = va + dv * xa, vb + dv * xb, vc + dv * xc, vd + dv * xd
+                    at, left = row + i, sources - i
+                    _add_first(total, at, scale * sum_of_each(ua, ub, uc, ud), left)
+                    if paired:
+                        _add_first(total, at + stride, scale * sum_of_each(va, vb, vc, vd), left)
 
 
 @formula
@@ -165,22 +170,22 @@ def _pass_through(
     """The same for a block: unit origin + i reaches to + j by entry + j·j_step + i·i_step."""
     for j in span(ZERO, receivers, FOUR):
         a, b, c, d = four_rows(entry, j_step, j, receivers)
-        for n in span(ZERO, width, EIGHT):
+        for n in span(ZERO, width, WIDE):
             sum_a = sum_b = sum_c = sum_d = 0.0
             for i in span(ZERO, senders):
-                x, along = eight(values, (origin + i) * width + n), i * i_step
+                x, along = wide(values, (origin + i) * width + n), i * i_step
                 sum_a += weights[a + along] * x
                 sum_b += weights[b + along] * x
                 sum_c += weights[c + along] * x
                 sum_d += weights[d + along] * x
             at = (to + j) * width + n
-            store(totals, at, eight(totals, at) + sum_a)
+            store(totals, at, wide(totals, at) + sum_a)
             if j + ONE < receivers:
-                store(totals, at + width, eight(totals, at + width) + sum_b)
+                store(totals, at + width, wide(totals, at + width) + sum_b)
             if j + TWO < receivers:
-                store(totals, at + TWO * width, eight(totals, at + TWO * width) + sum_c)
+                store(totals, at + TWO * width, wide(totals, at + TWO * width) + sum_c)
             if j + THREE < receivers:
-                store(totals, at + THREE * width, eight(totals, at + THREE * width) + sum_d)
+                store(totals, at + THREE * width, wide(totals, at + THREE * width) + sum_d)
 
 
 @formula
