@@ -87,7 +87,7 @@ def sweep(
         forward(several, plan, weights, signals, inputs, chunk, width)
         several.present(targets, chunk, signals.delta, plan.first_output, width)
         if tasks & SCORE:
-            for n in span(ZERO, width, EIGHT):
+            for n in span(ZERO, count, EIGHT):
                 error += keep_first(error_of(plan, signals, n, width), count - n)
                 right += keep_first(is_right(plan, signals, n, width), count - n)
         if tasks & GRADIENT:
