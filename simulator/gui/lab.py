@@ -133,6 +133,9 @@ class Lab(QObject):
             self.worker.watched = True
             self._timer.start()
 
+    def _note_idle(self) -> None:
+        self.worker.window_is_idle.set()
+
     def _tick(self) -> None:
         status, frame = self.worker.status, self.frame
         if status is None:
@@ -141,6 +144,8 @@ class Lab(QObject):
         is_stale = status.task is not None and self._age.hasExpired(200)
         if frame is None or frame.status is not status or frame.focus is not self.focus or is_stale:
             self._age.start()
+            self.worker.window_is_idle.clear()
+            QTimer.singleShot(1, self, self._note_idle)  # which comes after the painting
             self.previous, self.frame = frame, Frame(status, self.focus, self._plane(status))
             self.advanced.emit(self.frame)
         assert self.frame

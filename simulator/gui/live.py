@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Job = Callable[[], Any]
 _SLOW = 0.008  # seconds; a slower job gets a lane of its own, so that it holds no other view up
+_LATE = 0.018  # seconds between frames, past which views that can wait take turns
 _REST = 4  # while training, a slow job runs a quarter of the time at most
 
 
@@ -25,6 +26,7 @@ class Live(QWidget):
     """It is given a new frame only while it is visible, and holds no training state."""
 
     interval = 0.0  # the least seconds between frames while training
+    can_wait = True  # when frames are late
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
@@ -63,6 +65,7 @@ class Followers:
     def __init__(self) -> None:
         self._turns: dict[Live, _Turn] = {}
         self._fast, self._slow = (ThreadPoolExecutor(1, "views") for _ in range(2))
+        self._served, self._gap = 0.0, 0.0  # when last, and the usual seconds between
 
     def add(self, widget: Live) -> None:
         self._turns[widget] = _Turn()
@@ -79,9 +82,13 @@ class Followers:
             if turn.pending and turn.pending.done():
                 self._finish(widget, turn)
         now = time.perf_counter()
+        self._gap += (min(now - self._served, 2 * _LATE) - self._gap) / 8
+        self._served, delay = now, _REST * self._gap * (self._gap > _LATE)
         shown = [(widget, turn) for widget, turn in self._turns.items() if widget.isVisible()]
         for widget, turn in shown:
-            rest = max(widget.interval, _REST * turn.cost * (turn.cost > _SLOW))
+            rest = max(
+                widget.interval, _REST * turn.cost * (turn.cost > _SLOW), delay * widget.can_wait
+            )
             rested = not frame.status.running or now - turn.began >= rest
             if turn.pending is None and turn.frame is not frame and rested:
                 self._begin(widget, turn, frame, now)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import queue
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ from simulator.gui.messages import Message, unexpected
 
 FLAT_OUT = math.inf
 SLICE = 0.008  # seconds of training between looks at the commands
+_BRIEF = 0.002  # seconds; a shorter stretch is mostly Python, which holds the interpreter lock
 DWELL = 0.6  # seconds on each decision of a growing or pruning procedure
 WALK = 0.9  # seconds on each step when they play by themselves
 _TRACED_PACE = 2  # up to so many updates a second, each is shown on the graph
@@ -62,6 +64,7 @@ class Worker(QThread):
         super().__init__()
         self.status: Status | None = None
         self.watched = False  # whether the window is polling
+        self.window_is_idle = threading.Event()  # clear while the window draws a frame
         self._first = first
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._commands: deque[Command] = deque()
@@ -234,7 +237,7 @@ class Worker(QThread):
 
     def _advance(self, due: float, deadline: float) -> None:
         while due >= 1 and (started := time.perf_counter()) < deadline:
-            before = self._experiment.snapshot.moment.update
+            before, used = self._experiment.snapshot.moment.update, time.thread_time()
             if pause := self._experiment.advance(int(min(due, self._chunk))):
                 self._report(pause)
                 return
@@ -243,6 +246,8 @@ class Worker(QThread):
             if done == self._chunk or fitting > self._chunk:
                 self._chunk = max(1, min(fitting, 8 * self._chunk))
             due -= done
+            if time.thread_time() - used < _BRIEF:  # each call to Qt would wait for the lock
+                self.window_is_idle.wait(4 * SLICE)
 
     def _advance_comparison(self, due: float) -> None:
         snapshot = self._experiment.snapshot

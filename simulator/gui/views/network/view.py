@@ -53,6 +53,7 @@ def _layout_for(
 
 class NetworkView(View):
     key, title, slot = "network", "Network", Slot.NETWORK
+    can_wait = False
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
