@@ -43,7 +43,7 @@ class Plane:
         return len(self.axes) == len(self.origin)
 
     def places(self, points: Floats) -> Floats:
-        along = (points - self.origin) @ self.directions.T
+        along = points @ self.directions.T - self.directions @ self.origin
         return np.column_stack([axis.to_own(along[:, i]) for i, axis in enumerate(self.axes)])
 
     def points(self, places: Floats) -> Floats:
@@ -76,14 +76,15 @@ def plotted(plane: Plane, data: Dataset, rows: Ints | slice = _ALL) -> Floats:
 
 def plane_of(data: Dataset, pair: tuple[int, int] | None = (0, 1)) -> Plane:
     """Along a pair of inputs, or with None along the first two principal components."""
-    count, training = len(data.axes), data.points[data.membership == TRAIN]
+    count, is_training = len(data.axes), data.membership == TRAIN
+    origin = is_training @ data.points / is_training.sum()  # without a copy of a large table
     if count > 2 and pair is None:
-        origin, directions = training.mean(axis=0), _components(training)
+        directions = _components(data.points, np.flatnonzero(is_training))
         axes: tuple[Axis, ...] = (Axis("Principal component 1"), Axis("Principal component 2"))
         held = "The other components are held at their training means."
     else:
         chosen = list(pair) if pair and count > 2 and max(pair) < count else list(range(count))[:2]
-        origin, directions = training.mean(axis=0), np.zeros((len(chosen), count))
+        directions = np.zeros((len(chosen), count))
         origin[chosen], directions[range(len(chosen)), chosen] = 0.0, 1.0
         axes = tuple(data.axes[i] for i in chosen)
         held = "The other inputs are held at their training means." * (count > 2)
@@ -95,8 +96,8 @@ def plane_of(data: Dataset, pair: tuple[int, int] | None = (0, 1)) -> Plane:
     return Plane(axes, origin, directions, Box(left, right, bottom, top), held)
 
 
-def _components(points: Floats) -> Floats:
-    sample = points[:: max(1, points.size // _PCA_CELLS)]
+def _components(points: Floats, rows: Ints) -> Floats:
+    sample = points[rows[:: max(1, len(rows) * points.shape[1] // _PCA_CELLS)]]
     centred = sample - sample.mean(axis=0)
     directions = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1].T
     largest = directions[[0, 1], np.abs(directions).argmax(axis=1)]

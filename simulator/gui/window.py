@@ -76,6 +76,7 @@ class Window(QMainWindow):
             old.hide()
             old.deleteLater()
         with entering_theme(theme.DARK if is_dark else theme.LIGHT, self.presenter.scale):
+            self.setFont(theme.font())  # the window is older than the theme
             self._build(old_banner)
 
     def _build(self, old_banner: Banner | None) -> None:

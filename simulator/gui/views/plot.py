@@ -16,6 +16,8 @@ from simulator.gui import theme
 from simulator.gui.views.callout import draw_callout
 from simulator.notation import significant
 
+_JAGGED = 8000  # pixels up and down; such a curve is clearer as a hairline, and far quicker
+
 
 def pen(colour: Any, width: float = 2.0, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
@@ -214,6 +216,9 @@ class Curve(pg.PlotCurveItem):
         usual = self.opts["pen"]
         self.opts["pen"] = wider = QPen(usual)
         wider.setWidthF(usual.widthF() * painter.device().devicePixelRatioF())
+        heights = np.clip(self.yData, *self.getViewBox().viewRange()[1])
+        if np.nansum(np.abs(np.diff(heights) * painter.transform().m22())) > _JAGGED:
+            wider.setWidthF(1)
         super().paint(painter, *rest)
         self.opts["pen"] = usual
 
