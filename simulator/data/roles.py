@@ -1,6 +1,7 @@
 """Deciding which columns are inputs and targets, and which of them are categories."""
 
 import re
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -52,9 +53,11 @@ def assign_roles(
         return _for_forecast(table.name, *([columns[place] for place in g] for g in groups))
     targets = targets or ([] if task == "encode" else free[-1:])
     candidates = [place for place in free if place not in targets]
+    varying = (place for place in candidates if not _is_constant_number(columns[place]))
+    has_choice = len(list(islice(varying, 2))) == 2  # a count is needed where nothing else varies
     inputs, notices = [], []
     for place in candidates:
-        column, may_be_id = columns[place], place not in kept and len(candidates) > 1
+        column, may_be_id = columns[place], place not in kept and has_choice
         if reason := reason_to_leave_out(column, place, may_be_id):
             notices.append(f"Column {quoted(column.name)} is left out: {reason}.")
         elif column.doubt:
@@ -122,6 +125,10 @@ def reason_to_leave_out(column: Column, place: int, may_be_id: bool = True) -> s
     if may_be_id and column.kind == NUMBER and _is_row_id(column, place):
         return "it looks like a row id"
     return ""
+
+
+def _is_constant_number(column: Column) -> bool:
+    return column.kind == NUMBER and len(np.unique(column.values[~column.gaps])) < 2
 
 
 def _is_row_id(column: Column, place: int) -> bool:

@@ -185,3 +185,9 @@ def test_bundled_sets():
     iris = datasets["iris"]
     assert np.bincount(iris.labels[iris.membership == VALIDATION]).tolist() == [15, 15, 15]
     assert not iris.notices
+
+
+def test_a_count_is_an_input_where_nothing_else_varies():
+    text = "a,b,y\n" + "".join(f"{n},1,{2 * n}\n" for n in range(12))
+    data = dataset_from_table(table_from_text(text, "t"), validation=0, seed=0)
+    assert data.input_names == ("a", "b")
