@@ -7,6 +7,8 @@ import gc
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from simulator.gui.app import open_window
 from simulator.gui.importing.preview import Preview
 from tests.benchmarks.stalls import watch
@@ -32,6 +34,10 @@ def main(path):
     for case in ((100_000, 50, "numbers"), (100_000, 50, "gaps"), (1000, 2000, "numbers")):
         write(path, *case)
         print("{:,} × {:,} {}".format(*case), measure(window, path), sep="\n", flush=True)
+    cells = np.random.default_rng(0).normal(size=(100_000, 50))  # `write` repeats its rows
+    cells[:, -1] = cells[:, -1] > 0
+    np.savetxt(path, cells, "%.6f", ",")
+    print("100,000 × 50 distinct, two classes", measure(window, path), sep="\n")
     window.leave()
 
 
