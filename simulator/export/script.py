@@ -33,7 +33,8 @@ def _network(model: Model) -> Iterator[str]:
     yield f"WINDOW = {encoding.window}  # for a forecast, how many earlier rows it reads"
     yield from _listed("PREPARE", _preparations(model))
     yield "LAYERS = ["
-    yield from map(_layer, model.layers)
+    for layer in model.layers:
+        yield from _layer(layer)
     yield "]"
     yield from _listed("OUTPUTS", map(_number, model.outputs))
     yield from _listed("CLASSES", map(repr, model.classes))
@@ -91,25 +92,28 @@ def _derived(extra: Extra) -> str:
     return f"np.sin(np.pi * {product})" if extra.is_sine else product
 
 
-def _layer(layer: Layer) -> str:
-    with_biases = np.column_stack([layer.biases, layer.links.weights])
-    arguments = _links(layer.links._replace(weights=with_biases))
+def _layer(layer: Layer) -> Iterator[str]:
+    """Line by line, so that the export of a large layer can be cancelled."""
+    links = layer.links._replace(weights=np.column_stack([layer.biases, layer.links.weights]))
+    yield from _links(f"    Layer({layer.activation.replace('-', '_')}, ", links)
     if layer.loops:
-        arguments += f", loops=Loops({_links(layer.loops)})"
-    return f"    Layer({layer.activation.replace('-', '_')}, {arguments}),"
+        yield from _links('    """), loops=Loops(', layer.loops)
+    yield '    """))' + ")" * bool(layer.loops) + ","
 
 
-def _links(links: Links) -> str:
+def _links(opening: str, links: Links) -> Iterator[str]:
+    """The matrix of weights is left open."""
     sources = links.sources
     if links.are_local:
-        read = f"matrix({_quoted(sources, len(str(sources.max())))}, int)"
-    elif sources[-1] - sources[0] == len(sources) - 1:
-        read = f"range({sources[0]}, {sources[-1] + 1})"
+        yield f'{opening}sources=matrix("""'
+        yield from _rows(sources, len(str(sources.max())))
+        yield '    """, int), weights=matrix("""'
     else:
-        read = str(sources.tolist())
-    return f"sources={read}, weights=matrix({_quoted(links.weights, 22)})"
+        unbroken = sources[-1] - sources[0] == len(sources) - 1
+        read = f"range({sources[0]}, {sources[-1] + 1})" if unbroken else sources.tolist()
+        yield f'{opening}sources={read}, weights=matrix("""'
+    yield from _rows(links.weights, 22)
 
 
-def _quoted(matrix: np.ndarray, width: int) -> str:
-    rows = (" ".join(f"{value!r:>{width}}" for value in row.tolist()) for row in matrix)
-    return '"""\n' + "".join(f"        {row}\n" for row in rows) + '    """'
+def _rows(matrix: np.ndarray, width: int) -> Iterator[str]:
+    return (" " * 8 + " ".join(f"{value!r:>{width}}" for value in row.tolist()) for row in matrix)
