@@ -27,7 +27,6 @@ from simulator.gui.rescue import Rescue
 from simulator.gui.style import entering_theme
 from simulator.gui.views import VIEWS
 from simulator.gui.views.base import Slot
-from simulator.gui.views.tuning.view import TuningView
 from simulator.gui.widgets import column, holding
 from simulator.gui.worker import FLAT_OUT
 
@@ -176,9 +175,7 @@ class Window(QMainWindow):
         self.stage.set_scene()
         if unknown := [key for key in scene.views or () if key not in VIEWS]:
             self.lab.say(f"This step asks for '{unknown[0][:40]}', which is not a view.")
-        # The pruning view turns saliency on when it appears, and it may have been there all along.
-        saliency = self.lab.focus.saliency and TuningView.key in self.stage.view_keys()
-        self.lab.look(**vars(scenes.focus_for(scene)) | {"saliency": saliency})
+        self.lab.look(**vars(scenes.focus_for(scene)))
         self._staged = self.lab.focus
         return scene
 
