@@ -138,7 +138,7 @@ class Timeline:
 
 
 def next_checkpoint(moment: Moment, detail: int) -> int:
-    """2^detail checkpoints to each doubling of the updates, until they are some 20 ms apart.
+    """2^detail checkpoints to each doubling of the updates, until they are 20 to 80 ms apart.
 
     The close early ones are the points of the weights' path, where it bends most.
     """
