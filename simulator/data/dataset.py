@@ -16,6 +16,7 @@ from simulator.data.picture import Picture
 from simulator.errors import InputError
 
 TRAIN, VALIDATION, TEST = 0, 1, 2
+PART_NAMES = {TRAIN: "Training", VALIDATION: "Validation", TEST: "Test"}
 Values = TypeVar("Values", float, Floats)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.data.dataset import Dataset
+from simulator.data.dataset import PART_NAMES, Dataset
 from simulator.data.reader import Progress
 from simulator.data.table import Tables
 from simulator.errors import InputError
@@ -53,10 +53,8 @@ def _summary(data: Dataset) -> str:
 def _detail(data: Dataset) -> str:
     assert data.origin
     encoding = data.origin.encoding
-    counts = zip(
-        np.bincount(data.membership).tolist(), ("training", "validation", "test"), strict=False
-    )
-    parts = [", ".join(f"{count:,} for {purpose}" for count, purpose in counts if count)]
+    counts = enumerate(np.bincount(data.membership).tolist())
+    parts = [", ".join(f"{n:,} for {PART_NAMES[part].lower()}" for part, n in counts if n)]
     if encoding.targets and not encoding.window:
         parts.insert(0, f"{len(data.classes):,} classes" if data.classes else "Regression")
     if len(data.axes) != len(encoding.inputs):

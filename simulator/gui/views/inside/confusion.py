@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QListView, QWidget
 
 from simulator.arrays import Ints
-from simulator.data.dataset import TEST, TRAIN, VALIDATION, Dataset
+from simulator.data.dataset import PART_NAMES, TRAIN, VALIDATION, Dataset
 from simulator.experiment.confusion import Confusion, confusion_of
 from simulator.experiment.sampling import sample_of
 from simulator.experiment.snapshot import Snapshot
@@ -25,7 +25,6 @@ from simulator.gui.views.shading import class_name
 from simulator.gui.widgets import Choice
 from simulator.notation import counted, percent, significant
 
-_PARTS = {TRAIN: "Training", VALIDATION: "Validation", TEST: "Test"}
 _RIGHT, _WRONG, _STRENGTH = 2, 3, 0.6  # in the theme's series
 _MOST_LISTED = 200
 
@@ -105,7 +104,7 @@ class ConfusionView(Chart):
 
     def display(self, frame: Frame) -> None:
         shown, data, counts = self.shown, frame.moment.data, self.shown.confusion.counts
-        parts = {part: name for part, name in _PARTS.items() if len(data.parts[part].rows)}
+        parts = {part: name for part, name in PART_NAMES.items() if len(data.parts[part].rows)}
         self.part.offer(parts).show_value(shown.part)
         right, total = int(counts.trace()), int(counts.sum())
         good, bad = (theme.washed(theme.series_colour(i), _STRENGTH) for i in (_RIGHT, _WRONG))
@@ -115,7 +114,7 @@ class ConfusionView(Chart):
             [
                 *keys,
                 Key(f"{total - right:,} wrong", bad, "s"),
-                Key(f"of {total:,} {_PARTS[shown.part].lower()} examples"),
+                Key(f"of {total:,} {PART_NAMES[shown.part].lower()} examples"),
             ]
         )
         self.examples.setVisible(self._cell is not None)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.arrays import Ints
-from simulator.data.dataset import TEST, TRAIN, VALIDATION, Dataset
+from simulator.data.dataset import PART_NAMES, TEST, TRAIN, Dataset
 from simulator.data.reproduction import reproduces
 from simulator.experiment.moment import Moment
 from simulator.experiment.reduction import principal
@@ -29,8 +29,7 @@ def rows_to_draw(moment: Moment) -> Ints:
 
 
 def example_name(data: Dataset, row: int) -> str:
-    part = {TRAIN: "Training", VALIDATION: "Validation", TEST: "Test"}[data.membership[row]]
-    return f"{part} example {row + 1:,}"
+    return f"{PART_NAMES[data.membership[row]]} example {row + 1:,}"
 
 
 def against_pca(moment: Moment) -> str:

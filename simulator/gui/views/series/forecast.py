@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QSizeF, Qt
 from PySide6.QtWidgets import QWidget
 
-from simulator.data.dataset import TRAIN
+from simulator.data.dataset import PART_NAMES, TRAIN
 from simulator.data.origin import Origin
 from simulator.data.series import is_series, series_of, stamp
 from simulator.experiment.plane import Box
@@ -21,7 +21,7 @@ from simulator.gui.views.curves import thinned
 from simulator.gui.views.legend import Key
 from simulator.gui.views.plot import Plot, round_up
 from simulator.gui.views.series import taps
-from simulator.gui.views.series.outlook import PARTS, Asked, Outlook, outlook_of
+from simulator.gui.views.series.outlook import Asked, Outlook, outlook_of
 from simulator.gui.widgets import Choice, chip
 from simulator.notation import significant
 
@@ -49,7 +49,7 @@ class ForecastView(Chart):
         self.body.insertWidget(self.body.indexOf(plot) + 1, self.taps)
         colours = theme.colours
         self._band, self._splits = plot.picture(), plot.curve(colours.muted, 1, dashed=True)
-        self._names = {part: self._name(name) for part, name in PARTS.items()}
+        self._names = {part: self._name(name) for part, name in PART_NAMES.items()}
         self._truth = plot.curve(colours.muted, 1.3)
         self._one_step = plot.curve(colours.positive, 2)
         self._free = plot.curve(colours.negative, 2, dashed=True)
@@ -133,7 +133,8 @@ class ForecastView(Chart):
         for item in self._names.values():
             item.hide()
         for part, left, width in zip(splits, lefts, widths, strict=False):
-            short = PARTS[part] if width > text_width([PARTS[part]]) else f"{PARTS[part][:3]}."
+            name = PART_NAMES[part]
+            short = name if width > text_width([name]) else f"{name[:3]}."
             self._names[part].setText(short)
             self._names[part].setPos(left, box.top)
             self._names[part].setVisible(bool(width > text_width([short]) - theme.px(4)))

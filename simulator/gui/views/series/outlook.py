@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.arrays import Floats
-from simulator.data.dataset import TEST, TRAIN, VALIDATION, Axis
+from simulator.data.dataset import PART_NAMES, TEST, TRAIN, VALIDATION, Axis
 from simulator.data.delay_line import windows
 from simulator.data.series import Series, series_of
 from simulator.experiment.forecasting import autoregression, running_free
@@ -16,7 +16,6 @@ from simulator.gui.focus import Frame
 from simulator.gui.views.chart import round_range
 from simulator.notation import significant
 
-PARTS = {TRAIN: "Training", VALIDATION: "Validation", TEST: "Test"}
 _BEYOND, _FREE_STEPS, _SLOW_PACE = 40, 300, 30
 
 
@@ -50,7 +49,9 @@ def outlook_of(frame: Frame, asked: Asked) -> Outlook:
     series, window = series_of(data.origin), data.origin.encoding.window
     target, total = min(asked.target, len(data.outputs) - 1), len(series.values)
     axis, lines = data.outputs[target], windows(series.held, window)
-    splits = {p: int(series.steps[data.parts[p].rows[0]]) for p in PARTS if len(data.parts[p].rows)}
+    splits = {
+        p: int(series.steps[data.parts[p].rows[0]]) for p in PART_NAMES if len(data.parts[p].rows)
+    }
     split = splits.get(VALIDATION, splits.get(TEST, total))
     start = split if asked.start is None else min(max(asked.start, window), total)
     in_hand = _step_in_hand(frame, series)
@@ -108,7 +109,7 @@ def _span(in_hand: int | None, split: int, length: int, end: int) -> tuple[int, 
 
 def _scores(moment: Moment, part: int) -> str:
     data, rows = moment.data, moment.data.parts[part].rows
-    own = f"{PARTS[part]} RMSE {significant(rmse(moment, part), 3)}"
+    own = f"{PART_NAMES[part]} RMSE {significant(rmse(moment, part), 3)}"
     if data.points.size * len(data.axes) > 2e9:  # too large a fit to wait for
         return f"{own}."
     misses = (autoregression(data) - data.targets)[rows] * [axis.scale for axis in data.outputs]

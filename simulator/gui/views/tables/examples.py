@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from simulator.data.dataset import TRAIN, Axis, class_targets
+from simulator.data.dataset import PART_NAMES, TRAIN, VALIDATION, Axis, class_targets
 from simulator.engine import measures
 from simulator.errors import InputError
 from simulator.experiment import edits
@@ -20,7 +20,6 @@ from simulator.gui.widgets import column, label, push
 from simulator.notation import fixed, significant
 
 MOST_ROWS, MOST_COLUMNS = 2000, 24
-_PARTS = ("training", "validation", "test")
 
 
 def example_columns(frame: Frame, lab: Lab) -> list[Column]:
@@ -97,8 +96,8 @@ def example_columns(frame: Frame, lab: Lab) -> list[Column]:
         columns.append(
             Column(
                 "Used for",
-                lambda row: _PARTS[data.membership[row]],
-                _PARTS[1],
+                lambda row: PART_NAMES[data.membership[row]].lower(),
+                PART_NAMES[VALIDATION].lower(),
                 colour=lambda _: colours.muted,
             )
         )
